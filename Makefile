@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/c/*/*.[ch])
+
+.PHONY: setup demo test lint bench docs clean
+
+setup: .venv/built
+
+.venv/installed: requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.lock
+	touch $@
+
+.venv/built: .venv/installed pyproject.toml $(wildcard setup.py) $(RUNTIME)
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+demo: setup
+	$(BIN)/python examples/heat.py
+
+test: setup
+	$(BIN)/pytest --quiet --numprocesses auto
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+	$(BIN)/lint-imports --no-cache
+
+clean:
+	rm -rf .venv build src/*.egg-info src/pragmacc/runtime/*.so

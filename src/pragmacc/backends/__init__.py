@@ -1,0 +1,1 @@
+"""From kernel-language IR to machine code and PTX."""

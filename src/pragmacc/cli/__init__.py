@@ -1,0 +1,1 @@
+"""The `pragmacc` command, one file a subcommand."""

@@ -1,0 +1,1 @@
+"""The operations, attributes and types of the IR, and their text."""

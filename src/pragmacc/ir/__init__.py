@@ -1,0 +1,1 @@
+"""Tools that build and edit IR, for passes and front ends."""

@@ -1,0 +1,1 @@
+"""IR-to-IR passes, one a file, in folders by stage."""

@@ -1,0 +1,34 @@
+"""Questions about single values that need no analysis."""
+
+from xdsl.dialects import arith, llvm
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Operation, SSAValue
+from xdsl.utils.hints import isa
+
+from pragmacc.ir.types import bit_width
+
+
+def defining_op(value: SSAValue) -> Operation | None:
+    return value.owner if isinstance(value.owner, Operation) else None
+
+
+def users(value: SSAValue) -> list[Operation]:
+    """Each op that uses `value`, once."""
+    return list(dict.fromkeys(use.operation for use in value.uses))
+
+
+def integer_of(value: SSAValue) -> int | None:
+    """The signed value of an integer constant, also behind casts that keep it. True is -1."""
+    op = value.owner
+    if isinstance(op, arith.ConstantOp | llvm.ConstantOp) and isa(op.value, IntegerAttr):
+        return wrap(op.value.value.data, bit_width(value.type))
+    if isinstance(op, arith.IndexCastOp | arith.ExtSIOp | arith.TruncIOp):
+        number = integer_of(op.input)
+        return None if number is None else wrap(number, bit_width(value.type))
+    return None
+
+
+def wrap(number: int, bits: int) -> int:
+    """`number` as a two's-complement integer of that width."""
+    half = 1 << (bits - 1)
+    return (number + half) % (2 * half) - half

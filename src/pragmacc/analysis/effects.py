@@ -45,18 +45,37 @@ _ACCESSES: dict[str, dict[int, tuple[bool, ...]]] = {
 _ALLOCATIONS = {"memref.alloca", "memref.alloc", "llvm.alloca", "acc.privatize"}
 
 # Their results depend on where they stand, or on which thread asks.
-_POSITIONAL = {"acc.private_local", "gpu.thread_id", "gpu.block_id", "gpu.block_dim"}
-_POSITIONAL |= {"gpu.grid_dim", "gpu.dynamic_shared_memory"}
+_POSITIONAL = {
+    "acc.private_local",
+    "gpu.block_dim",
+    "gpu.block_id",
+    "gpu.dynamic_shared_memory",
+    "gpu.grid_dim",
+    "gpu.thread_id",
+}
 
 _PURE_DIALECTS = ("arith.", "math.", "complex.", "scf.", "cf.br", "cf.cond_br", "cf.switch", "ub.")
-_NO_ACCESS = _ALLOCATIONS | _POSITIONAL
-_NO_ACCESS |= {"acc.yield", "acc.terminator", "acc.atomic.capture", "gpu.terminator"}
-_NO_ACCESS |= {"acc.reduction_init", "acc.reduction_combine_region", "acc.predicate_region"}
-_NO_ACCESS |= {"memref.alloca_scope.return", "memref.atomic_yield", "llvm.br", "llvm.cond_br"}
 
-_DIVISIONS = {f"arith.{name}" for name in ("divsi", "divui", "remsi", "remui", "floordivsi")}
-_DIVISIONS |= {"arith.ceildivsi", "arith.ceildivui"}
-_DIVISIONS |= {"llvm.sdiv", "llvm.udiv", "llvm.srem", "llvm.urem"}
+_NO_ACCESS = {
+    *_ALLOCATIONS,
+    *_POSITIONAL,
+    "acc.atomic.capture",
+    "acc.predicate_region",
+    "acc.reduction_combine_region",
+    "acc.reduction_init",
+    "acc.terminator",
+    "acc.yield",
+    "gpu.terminator",
+    "llvm.br",
+    "llvm.cond_br",
+    "memref.alloca_scope.return",
+    "memref.atomic_yield",
+}
+
+_DIVISIONS = {
+    *(f"arith.{name}{sign}i" for name in ("div", "rem", "ceildiv", "floordiv") for sign in "su"),
+    *(f"llvm.{sign}{name}" for name in ("div", "rem") for sign in "su"),
+}
 
 
 def own_accesses(op: Operation) -> list[Access]:

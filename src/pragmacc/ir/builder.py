@@ -155,11 +155,11 @@ _OPERATORS = {
     "*": _Operator(operator.mul, arith.MuliOp, arith.MulfOp, complex.MulOp, 1, 0),
     "/": _Operator(_divide, arith.DivSIOp, arith.DivfOp, complex.DivOp, 1, commutes=False),
     "%": _Operator(lambda x, y: x - _divide(x, y) * y, arith.RemSIOp, commutes=False),
-    "&": _Operator(operator.and_, arith.AndIOp, neutral=-1, absorbing=0),
-    "|": _Operator(operator.or_, arith.OrIOp, neutral=0, absorbing=-1),
-    "^": _Operator(operator.xor, arith.XOrIOp, neutral=0),
-    "<<": _Operator(operator.lshift, arith.ShLIOp, neutral=0, commutes=False),
-    ">>": _Operator(operator.rshift, arith.ShRSIOp, neutral=0, commutes=False),
+    "&": _Operator(int.__and__, arith.AndIOp, neutral=-1, absorbing=0),
+    "|": _Operator(int.__or__, arith.OrIOp, neutral=0, absorbing=-1),
+    "^": _Operator(int.__xor__, arith.XOrIOp, neutral=0),
+    "<<": _Operator(int.__lshift__, arith.ShLIOp, neutral=0, commutes=False),
+    ">>": _Operator(int.__rshift__, arith.ShRSIOp, neutral=0, commutes=False),
     "min": _Operator(min, arith.MinSIOp, arith.MinnumfOp),
     "max": _Operator(max, arith.MaxSIOp, arith.MaxnumfOp),
 }
@@ -259,7 +259,8 @@ class Builder:
         if is_integer(type):
             return Value(self, type, wrap(int(value), bit_width(type)))
         if is_complex(type):
-            assert is_float(part := type.element_type)
+            part = type.element_type
+            assert is_float(part)
             parts = ArrayAttr([FloatAttr(value, part), FloatAttr(0.0, part)])
             return self.emit(complex.ConstantOp(parts, type))
         assert is_float(type), type

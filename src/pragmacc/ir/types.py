@@ -83,6 +83,8 @@ def layout_of(type: Attribute) -> tuple[int, int] | None:
         return size, min(size, 16)
     if is_pointer(type):
         return 8, 8
+    if is_memref(type):
+        return 8 * (2 + 2 * type.get_num_dims()), 8
     if is_complex(type) and (part := layout_of(type.element_type)):
         return 2 * part[0], part[1]
     if is_vector(type) and (lane := layout_of(type.element_type)):

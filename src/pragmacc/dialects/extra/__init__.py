@@ -1,0 +1,77 @@
+"""Ops and attributes of the standard dialects that xDSL lacks."""
+
+from pragmacc.dialects.extra.arith import IndexCastUIOp, RemfOp
+from pragmacc.dialects.extra.gpu import (
+    AddressSpace,
+    AddressSpaceAttr,
+    DynamicSharedMemoryOp,
+    PrintfOp,
+    ShuffleMode,
+    ShuffleModeAttr,
+    ShuffleOp,
+)
+from pragmacc.dialects.extra.llvm import (
+    AddrSpaceCastOp,
+    AtomicBinOp,
+    AtomicCmpXchgOp,
+    AtomicRMWOp,
+    FenceOp,
+    FPToSIOp,
+    FPToUIOp,
+    LLVMPoisonOp,
+    MemcpyOp,
+    MemmoveOp,
+    MemsetOp,
+    Ordering,
+    UIToFPOp,
+)
+from pragmacc.dialects.extra.math import (
+    ClampFOp,
+    ErfcOp,
+    FloatClassOp,
+    IsFiniteOp,
+    IsInfOp,
+    IsNaNOp,
+    IsNormalOp,
+)
+from pragmacc.dialects.extra.memref import AtomicYieldOp, GenericAtomicRMWOp, TransposeOp
+from pragmacc.dialects.extra.vector import FromElementsOp, GatherOp, ScatterOp, StepOp
+
+__all__ = [
+    "AddrSpaceCastOp",
+    "AddressSpace",
+    "AddressSpaceAttr",
+    "AtomicBinOp",
+    "AtomicCmpXchgOp",
+    "AtomicRMWOp",
+    "AtomicYieldOp",
+    "ClampFOp",
+    "DynamicSharedMemoryOp",
+    "ErfcOp",
+    "FPToSIOp",
+    "FPToUIOp",
+    "FenceOp",
+    "FloatClassOp",
+    "FromElementsOp",
+    "GatherOp",
+    "GenericAtomicRMWOp",
+    "IndexCastUIOp",
+    "IsFiniteOp",
+    "IsInfOp",
+    "IsNaNOp",
+    "IsNormalOp",
+    "LLVMPoisonOp",
+    "MemcpyOp",
+    "MemmoveOp",
+    "MemsetOp",
+    "Ordering",
+    "PrintfOp",
+    "RemfOp",
+    "ScatterOp",
+    "ShuffleMode",
+    "ShuffleModeAttr",
+    "ShuffleOp",
+    "StepOp",
+    "TransposeOp",
+    "UIToFPOp",
+]

@@ -1,0 +1,107 @@
+"""Ops and attributes of the `gpu` dialect that xDSL lacks."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StringAttr, i1, i8
+from xdsl.ir import SpacedOpaqueSyntaxAttribute, SSAValue
+from xdsl.irdl import (
+    IRDLOperation,
+    irdl_attr_definition,
+    irdl_op_definition,
+    operand_def,
+    prop_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+)
+from xdsl.traits import MemoryWriteEffect, Pure
+
+from pragmacc.dialects.constraints import BOOL, I32, MEMREF
+from pragmacc.dialects.keyword_attr import KeywordAttr
+
+
+class AddressSpace(StrEnum):
+    """Who shares a piece of a GPU's memory: every thread, one block, or one thread."""
+
+    GLOBAL = "global"
+    WORKGROUP = "workgroup"
+    PRIVATE = "private"
+
+
+@irdl_attr_definition
+class AddressSpaceAttr(KeywordAttr[AddressSpace]):
+    """The memory space of a memref on a GPU: `#gpu.address_space<workgroup>`."""
+
+    name = "gpu.address_space"
+    MEMBERS = AddressSpace
+
+
+class ShuffleMode(StrEnum):
+    """How a shuffle's offset picks the lane to read from."""
+
+    XOR = "xor"
+    UP = "up"
+    DOWN = "down"
+    IDX = "idx"
+
+
+@irdl_attr_definition
+class ShuffleModeAttr(KeywordAttr[ShuffleMode], SpacedOpaqueSyntaxAttribute):
+    """The mode of a `gpu.shuffle`: `#gpu<shuffle_mode down>`."""
+
+    name = "gpu.shuffle_mode"
+    MEMBERS = ShuffleMode
+
+
+@irdl_op_definition
+class ShuffleOp(IRDLOperation):
+    """Reads `value` from another of the warp's first `width` lanes; `valid` says if it exists."""
+
+    name = "gpu.shuffle"
+
+    value = operand_def()
+    offset = operand_def(I32)
+    width = operand_def(I32)
+    mode = prop_def(ShuffleModeAttr)
+    shuffle_result = result_def()
+    valid = result_def(BOOL)
+
+    def __init__(
+        self, value: SSAValue, offset: SSAValue, width: SSAValue, mode: ShuffleMode
+    ) -> None:
+        super().__init__(
+            operands=[value, offset, width],
+            properties={"mode": ShuffleModeAttr(mode)},
+            result_types=[value.type, i1],
+        )
+
+
+@irdl_op_definition
+class DynamicSharedMemoryOp(IRDLOperation):
+    """The bytes of shared memory that the launch asked for."""
+
+    name = "gpu.dynamic_shared_memory"
+
+    result = result_def(MEMREF)
+
+    traits = traits_def(Pure())
+
+    def __init__(self) -> None:
+        shared = AddressSpaceAttr(AddressSpace.WORKGROUP)
+        super().__init__(result_types=[MemRefType(i8, [DYNAMIC_INDEX], memory_space=shared)])
+
+
+@irdl_op_definition
+class PrintfOp(IRDLOperation):
+    """Prints from a kernel, with a format as C's `printf` takes."""
+
+    name = "gpu.printf"
+
+    format = prop_def(StringAttr)
+    args = var_operand_def()
+
+    traits = traits_def(MemoryWriteEffect())
+
+    def __init__(self, format: str, args: Sequence[SSAValue] = ()) -> None:
+        super().__init__(operands=[args], properties={"format": StringAttr(format)})

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/c/*/*.[ch])
 
-.PHONY: setup demo test lint bench docs clean
+.PHONY: setup demo test lint lint-c bench docs clean
 
 setup: .venv/built
 
@@ -21,11 +21,15 @@ demo: setup
 test: setup
 	$(BIN)/pytest --quiet --numprocesses auto
 
-lint: setup
+lint: setup lint-c
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
 	$(BIN)/lint-imports --no-cache
+
+lint-c:
+	$(CC) -std=c11 -D_GNU_SOURCE -O2 -Wall -Wextra -Wpedantic -Werror -fPIC -shared \
+		$(filter %.c,$(RUNTIME)) -o /dev/null
 
 clean:
 	rm -rf .venv build src/*.egg-info src/pragmacc/runtime/*.so

@@ -1,0 +1,84 @@
+/* The interface that each type of device implements, and the choice among them. */
+#ifndef PRAGMACC_DEVICE_H
+#define PRAGMACC_DEVICE_H
+
+#include "layout.h"
+#include "queues.h"
+#include "unwind.h"
+
+enum { MOST_DEVICES = 64 }; /* of one type */
+
+typedef struct device device;
+
+/* Any of these may fail. A `queue` is PRAGMACC_ASYNC_SYNC, which means now, or else names a queue:
+ * PRAGMACC_ASYNC_NOVAL is then the initial default queue. */
+typedef struct {
+  const char *name;
+  bool separate_memory;
+
+  /* NULL, or the reason. If it is absent, the type can always run. */
+  const char *(*why_unavailable)(void);
+  int64_t (*count)(void);
+  void (*describe)(int64_t number, char *text, size_t size);
+  /* Prepares a device before its first use. It may be absent. */
+  void (*open)(device *, pragmacc_site);
+
+  /* NULL if there is no room. The memory may be used on `queue` at once. */
+  void *(*allocate)(device *, pragmacc_site, int64_t bytes, int64_t queue);
+  void (*release)(device *, void *memory, int64_t queue);
+  /* `to` and `from`, on the host or the device, stand for the layout's `low`. */
+  void (*copy)(device *, pragmacc_site, char *to, const char *from, const layout *, int64_t queue);
+
+  /* Only with separate memory. */
+  void (*clear)(device *, pragmacc_site, char *memory, int64_t bytes, int64_t queue);
+  void (*store_pointer)(device *, pragmacc_site, char *memory, void *value, int64_t queue);
+  bool (*owns)(device *, const void *address);
+  void (*measure)(device *, int64_t *free_bytes, int64_t *total_bytes);
+  /* Gives memory that is kept for reuse back to the system. */
+  void (*trim)(device *, pragmacc_site);
+
+  /* The plan has at least one block. */
+  void (*launch)(device *, pragmacc_site, const pragmacc_launch_plan *, int64_t queue);
+
+  /* As their namesakes in queues.h. */
+  void (*wait)(device *, pragmacc_site, int64_t queue);
+  void (*order)(device *, pragmacc_site, int64_t queue, device *waiter_device, int64_t waiter);
+  bool (*test)(device *, pragmacc_site, int64_t queue);
+  void (*settle)(device *, int64_t call, bool cancel);
+  /* Whether work may be unfinished. It is quick and cannot fail. */
+  bool (*is_busy)(device *);
+} device_type;
+
+/* It lives as long as the process. */
+struct device {
+  const device_type *type;
+  int64_t number;
+  device *next; /* among those that are open */
+
+  pthread_mutex_t table_lock; /* guards `mappings`; it is taken before any other lock */
+  span_set mappings;
+  _Atomic int64_t mapping_count;
+
+  queue_set queues; /* for devices that run on the CPU */
+  void *state;      /* the type's own */
+};
+
+extern const device_type host_type, multicore_type, nvidia_type, sim_type;
+
+device *current_device(pragmacc_site site);
+/* Another of the current device's type; -1 is the current one. */
+device *numbered_device(pragmacc_site site, int64_t number);
+/* The number that the calling thread has, or would get, for a type that can run. */
+int64_t chosen_number(const device_type *type);
+/* Fails with the reason if the type cannot run. */
+void require_available(pragmacc_site site, const device_type *type);
+
+/* The list of open devices. */
+device *first_device(void);
+/* While it is held, no device opens. */
+extern pthread_mutex_t opening_lock;
+
+/* Turns a queue of the interface into a device's, and notes that the call has queued work. */
+int64_t resolve_queue(pragmacc_site site, int64_t queue);
+
+#endif

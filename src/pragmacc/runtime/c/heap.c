@@ -1,0 +1,29 @@
+/* Memory for host code and for kernels on the CPU. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "unwind.h"
+
+enum { ALIGNMENT = 64 };
+
+void *pragmacc_alloc(pragmacc_site site, int64_t bytes) {
+  void *block;
+  if (bytes < 0 || posix_memalign(&block, ALIGNMENT, bytes ? (size_t)bytes : 1))
+    fail(site, PRAGMACC_MEMORY_ERROR, "cannot allocate %" PRId64 " bytes", bytes);
+  return block;
+}
+
+void pragmacc_free(void *block) { free(block); }
+
+static void release_temporary(const holding *held) { free(held->object); }
+
+void *pragmacc_temporary(pragmacc_site site, int64_t bytes) {
+  void *block = pragmacc_alloc(site, bytes);
+  hold((holding){.release = release_temporary, .object = block});
+  return block;
+}
+
+void pragmacc_drop_temporary(void *block) {
+  let_go((holding){.release = release_temporary, .object = block});
+  free(block);
+}

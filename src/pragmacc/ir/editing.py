@@ -140,16 +140,29 @@ def clone_body(
     """
     copy = Region()
     region.clone_into(copy, value_mapper=dict(values or {}))
-    entry = copy.blocks[0]
-    if len(copy.blocks) == 1:
-        results = move_body(entry, b, arguments)
-        copy.drop_all_references()
-        return results
+    results = move_region(copy, b, arguments)
+    copy.drop_all_references()
+    return results
+
+
+def move_region(region: Region, b: Builder, arguments: Sequence[Operand] = ()) -> list[SSAValue]:
+    """`move_body` for any number of blocks. Several become an `scf.execute_region`."""
+    if (entry := region.first_block) is None:
+        return []
+    if entry is region.last_block:
+        return move_body(entry, b, arguments)
     for argument, value in zip(entry.args, arguments, strict=True):
         argument.replace_all_uses_with(b(value, argument.type).ssa)
     while entry.args:
         entry.erase_arg(entry.args[-1])
-    return list(wrap_blocks(copy, b).results)
+    return list(wrap_blocks(region, b).results)
+
+
+def inline_region(region: Region, b: Builder) -> list[SSAValue]:
+    """Moves the ops of a region without arguments to `b`, and answers with what it yields."""
+    if len(region.blocks) > 1:
+        return list(wrap_blocks(region, b).results)
+    return move_body(region.block, b) if region.blocks else []
 
 
 def wrap_blocks(region: Region, b: Builder) -> scf.ExecuteRegionOp:

@@ -7,10 +7,27 @@ from pragmacc.passes.base import Pass
 PASSES: dict[str, str] = {
     # One line a pass, "name": "folder.module:Class", under the comment for its folder.
     # general
+    "canonicalize": "general.canonicalize:Canonicalize",
+    "cse": "general.cse:CSE",
     # routines
+    "acc-bind-routine": "routines.bind_routine:BindRoutine",
+    "acc-globals-to-arguments": "routines.globals_to_arguments:GlobalsToArguments",
+    "acc-implicit-declare": "routines.implicit_declare:ImplicitDeclare",
+    "acc-implicit-routine": "routines.implicit_routine:ImplicitRoutine",
+    "acc-routine-lowering": "routines.routine_lowering:RoutineLowering",
     # offload
+    "offload-livein-value-canonicalization": "offload.livein_values:LiveInValueCanonicalization",
+    "offload-target-verifier": "offload.target_verifier:TargetVerifier",
     # structure
+    "inline": "structure.inline:Inline",
+    "promote-locals": "structure.promote_locals:PromoteLocals",
     # constructs
+    "acc-collapse-loops": "constructs.collapse_loops:CollapseLoops",
+    "acc-compute-lowering": "constructs.compute_lowering:ComputeLowering",
+    "acc-implicit-data": "constructs.implicit_data:ImplicitData",
+    "acc-recipe-materialization": "constructs.recipe_materialization:RecipeMaterialization",
+    "acc-select-device-type": "constructs.select_device_type:SelectDeviceType",
+    "openacc-legalize-data-values": "constructs.legalize_data_values:LegalizeDataValues",
     # parallelism
     # codegen
     # cpu

@@ -1,0 +1,1 @@
+"""Passes that prepare and check the regions that are to be outlined."""

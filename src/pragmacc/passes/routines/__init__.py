@@ -1,0 +1,1 @@
+"""Passes for the functions and globals that device code uses."""

@@ -24,9 +24,14 @@ PASSES: dict[str, str] = {
     # constructs
     "acc-collapse-loops": "constructs.collapse_loops:CollapseLoops",
     "acc-compute-lowering": "constructs.compute_lowering:ComputeLowering",
+    "acc-if-clause-lowering": "constructs.if_clause_lowering:IfClauseLowering",
     "acc-implicit-data": "constructs.implicit_data:ImplicitData",
+    "acc-legalize-serial": "constructs.legalize_serial:LegalizeSerial",
+    "acc-loop-tiling": "constructs.loop_tiling:LoopTiling",
     "acc-recipe-materialization": "constructs.recipe_materialization:RecipeMaterialization",
     "acc-select-device-type": "constructs.select_device_type:SelectDeviceType",
+    "acc-specialize-for-device": "constructs.specialize_for_device:SpecializeForDevice",
+    "acc-specialize-for-host": "constructs.specialize_for_host:SpecializeForHost",
     "openacc-legalize-data-values": "constructs.legalize_data_values:LegalizeDataValues",
     # parallelism
     # codegen

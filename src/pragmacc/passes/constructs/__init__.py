@@ -1,0 +1,1 @@
+"""From OpenACC's constructs and clauses to the codegen ops."""

@@ -25,7 +25,8 @@ void pragmacc_attach(pragmacc_site site, void **pointer, int64_t queue) {
   mapping *pointee = holder ? mapping_at(device, read_pointer(pointer)) : NULL;
   if (pointee) {
     if (!holder->attachments)
-      holder->attachments = new_record(((size_t)holder->layout.size / POINTER + 1) * sizeof(attachment));
+      holder->attachments =
+          new_record(((size_t)holder->layout.size / POINTER + 1) * sizeof(attachment));
     attachment *attached = attachment_at(holder, pointer);
     void *target = device_address(pointee, read_pointer(pointer));
     if (!attached->count || attached->target != target) {

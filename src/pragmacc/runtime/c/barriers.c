@@ -152,9 +152,11 @@ static fiber *missed_by(fiber *waiter) {
   bool whole_block = waiter->state == AT_BARRIER;
   for (int i = 0; i < waiter->block->size; i++) {
     fiber *other = &waiter->block->fibers[i];
-    bool needed = whole_block || (warp_of(other) == warp_of(waiter) && waiter->mask & lane_bit(other));
-    bool is_with_it = other->state == waiter->state &&
-                      (whole_block ? same_site(other->site, waiter->site) : other->mask == waiter->mask);
+    bool needed =
+        whole_block || (warp_of(other) == warp_of(waiter) && waiter->mask & lane_bit(other));
+    bool is_with_it =
+        other->state == waiter->state &&
+        (whole_block ? same_site(other->site, waiter->site) : other->mask == waiter->mask);
     if (needed && !is_with_it && other->state != FAULTED) return other;
   }
   return waiter;
@@ -170,7 +172,8 @@ static void say_where(const fiber *fiber, char *text, size_t size) {
   char name[64];
   name_thread(fiber, name, sizeof name);
   if (fiber->state == RETURNED) snprintf(text, size, "note: %s has left the kernel", name);
-  else if (fiber->state == AT_LOCK) snprintf(text, size, "note: %s waits for an atomic update", name);
+  else if (fiber->state == AT_LOCK)
+    snprintf(text, size, "note: %s waits for an atomic update", name);
   else
     snprintf(text, size, "%s%snote: %s waits at this %s instead", site_position(fiber->site),
              *site_position(fiber->site) ? ": " : "", name, doings[fiber->state]);

@@ -96,7 +96,8 @@ typedef struct {
 
 static void run_free(task *task) { free(((free_task *)task)->start); }
 
-static void release(device *device, void *memory, int64_t queue) {
+static void release(device *device, pragmacc_site site, void *memory, int64_t queue) {
+  (void)site;
   free_task freeing = {{.run = run_free}, ((void **)memory)[-1]};
   queues_submit(&device->queues, queue, &freeing.task, sizeof freeing);
 }
@@ -105,10 +106,7 @@ static int64_t just_one(void) { return 1; }
 
 /* ---- host ---- */
 
-static void describe_host(int64_t number, char *text, size_t size) {
-  (void)number;
-  snprintf(text, size, "one thread, in order");
-}
+static void describe_host(char *text, size_t size) { snprintf(text, size, "one thread, in order"); }
 
 static void launch_on_host(device *device, pragmacc_site site, const pragmacc_launch_plan *plan,
                            int64_t queue) {
@@ -127,8 +125,7 @@ const device_type host_type = {
 
 /* ---- multicore ---- */
 
-static void describe_multicore(int64_t number, char *text, size_t size) {
-  (void)number;
+static void describe_multicore(char *text, size_t size) {
   snprintf(text, size, "%d thread%s, with SIMD", pool_size(), pool_size() == 1 ? "" : "s");
 }
 

@@ -49,7 +49,7 @@ static mapping *find(clause *clause) {
 /* Whether a section that has no mapping needs one. */
 static bool is_missing(const clause *clause) {
   return clause->layout.size && !(clause->flags & PRAGMACC_IF_PRESENT) &&
-         !clause->device->type->owns(clause->device, clause->layout.low);
+         !clause->device->type->owns(clause->device, clause->site, clause->layout.low);
 }
 
 static mapping *find_or_fail(clause *clause) {
@@ -74,7 +74,7 @@ static void release_after_failure(const holding *held) {
   mapping *mapping = mapping_at(device, held->object);
   if (mapping && mapping->serial == held->tag && mapping->structured && !--mapping->structured &&
       !mapping->dynamic)
-    end_mapping(device, mapping, PRAGMACC_ASYNC_SYNC);
+    end_mapping(device, NULL, mapping, PRAGMACC_ASYNC_SYNC);
   unlock(&device->table_lock);
 }
 
@@ -127,7 +127,7 @@ void pragmacc_unmap(pragmacc_site site, const pragmacc_section *section, int64_t
       transfer(&clause, mapping, PRAGMACC_TO_HOST);
     *counter(&clause, mapping) -= dropped;
     if (ends_with_call(&clause)) let_go(holding_of(&clause, mapping));
-    if (dropped == references) end_mapping(clause.device, mapping, clause.queue);
+    if (dropped == references) end_mapping(clause.device, site, mapping, clause.queue);
   }
   leave(&clause, NULL);
 }

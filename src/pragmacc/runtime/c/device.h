@@ -19,21 +19,21 @@ typedef struct {
   /* NULL, or the reason. If it is absent, the type can always run. */
   const char *(*why_unavailable)(void);
   int64_t (*count)(void);
-  void (*describe)(int64_t number, char *text, size_t size);
+  void (*describe)(char *text, size_t size);
   /* Prepares a device before its first use. It may be absent. */
   void (*open)(device *, pragmacc_site);
 
   /* NULL if there is no room. The memory may be used on `queue` at once. */
   void *(*allocate)(device *, pragmacc_site, int64_t bytes, int64_t queue);
-  void (*release)(device *, void *memory, int64_t queue);
+  void (*release)(device *, pragmacc_site, void *memory, int64_t queue);
   /* `to` and `from`, on the host or the device, stand for the layout's `low`. */
   void (*copy)(device *, pragmacc_site, char *to, const char *from, const layout *, int64_t queue);
 
   /* Only with separate memory. */
   void (*clear)(device *, pragmacc_site, char *memory, int64_t bytes, int64_t queue);
   void (*store_pointer)(device *, pragmacc_site, char *memory, void *value, int64_t queue);
-  bool (*owns)(device *, const void *address);
-  void (*measure)(device *, int64_t *free_bytes, int64_t *total_bytes);
+  bool (*owns)(device *, pragmacc_site, const void *address);
+  void (*measure)(device *, pragmacc_site, int64_t *free_bytes, int64_t *total_bytes);
   /* Gives memory that is kept for reuse back to the system. */
   void (*trim)(device *, pragmacc_site);
 

@@ -12,8 +12,7 @@
 
 static const char *check_is_missing(void) { return "this version of pragmacc does not have it"; }
 
-static void describe_check(int64_t number, char *text, size_t size) {
-  (void)number;
+static void describe_check(char *text, size_t size) {
   snprintf(text, size, "'sim', with every access checked");
 }
 
@@ -171,7 +170,7 @@ void pragmacc_shutdown(pragmacc_site site, const char *name, int64_t number) {
     if (each->type != type || (number >= 0 && each->number != number)) continue;
     type->wait(each, site, EVERY_QUEUE);
     if (!type->separate_memory) continue;
-    end_all_mappings(each);
+    end_all_mappings(each, site);
     type->trim(each, site);
   }
 }
@@ -211,9 +210,7 @@ const char *pragmacc_why_unavailable(const char *name) {
 }
 
 void pragmacc_describe(const char *name, char *text, int64_t size) {
-  const device_type *type = type_named(NULL, name, "");
-  device *last = main_choice.of_type[index_of(type)], *own = own_choice.of_type[index_of(type)];
-  type->describe(own ? own->number : last ? last->number : 0, text, (size_t)size);
+  type_named(NULL, name, "")->describe(text, (size_t)size);
 }
 
 void pragmacc_rule_out(const char *name, const char *reason) {

@@ -58,7 +58,8 @@ void pragmacc_launch(pragmacc_site site, const pragmacc_launch_plan *plan, int64
   if (blocks < 0 || threads < 0 || threads > MOST_BLOCK_THREADS || plan->shared_bytes < 0)
     fail(site, PRAGMACC_DEVICE_ERROR,
          "cannot launch %" PRId64 " x %" PRId64 " x %" PRId64 " blocks of %" PRId64 " x %" PRId64
-         " x %" PRId64 " threads\nnote: no size may be negative, and a block has at most %d threads",
+         " x %" PRId64
+         " threads\nnote: no size may be negative, and a block has at most %d threads",
          plan->grid[0], plan->grid[1], plan->grid[2], plan->block[0], plan->block[1],
          plan->block[2], MOST_BLOCK_THREADS);
   device *device = current_device(site);

@@ -122,9 +122,8 @@ static void sleep_until_needed(int worker) {
 }
 
 static void wake_workers(int threads) {
-  /* Either a worker on its way to sleep sees its share, or we see that worker. */
-  atomic_thread_fence(memory_order_seq_cst);
-  if (MOST_THREADS - pool.sleepers >= threads) return;
+  /* Both sides write this word, so a worker on its way to sleep sees its share or is seen. */
+  if (MOST_THREADS - atomic_fetch_add(&pool.sleepers, 0) >= threads) return;
   pool.sleepers = 0;
   pool.alarm++;
   futex_wake_all(&pool.alarm);

@@ -41,7 +41,7 @@ void *allocate_or_fail(device *device, pragmacc_site site, int64_t bytes, int64_
   if (!device->type->separate_memory)
     fail(site, PRAGMACC_MEMORY_ERROR, "out of memory: %s needs %" PRId64 " bytes", name, bytes);
   int64_t free_bytes, total_bytes;
-  device->type->measure(device, &free_bytes, &total_bytes);
+  device->type->measure(device, site, &free_bytes, &total_bytes);
   fail(site, PRAGMACC_DATA_ERROR,
        "out of memory on the device: %s needs %" PRId64 " bytes\nnote: %" PRId64 " of its %" PRId64
        " bytes are free",
@@ -64,19 +64,19 @@ mapping *begin_mapping(device *device, pragmacc_site site, const layout *layout,
   return begun;
 }
 
-void end_mapping(device *device, mapping *mapping, int64_t queue) {
+void end_mapping(device *device, pragmacc_site site, mapping *mapping, int64_t queue) {
   char *memory = mapping->memory;
   spans_remove(&device->mappings, &mapping->span);
   free(mapping->attachments);
   free(mapping);
   device->mapping_count--;
-  device->type->release(device, memory, queue);
+  device->type->release(device, site, memory, queue);
 }
 
-void end_all_mappings(device *device) {
+void end_all_mappings(device *device, pragmacc_site site) {
   lock(&device->table_lock);
   while (device->mappings.root)
-    end_mapping(device, (mapping *)device->mappings.root, PRAGMACC_ASYNC_SYNC);
+    end_mapping(device, site, (mapping *)device->mappings.root, PRAGMACC_ASYNC_SYNC);
   unlock(&device->table_lock);
 }
 
@@ -105,11 +105,13 @@ void fail_not_present(device *device, pragmacc_site site, const layout *wanted) 
     uintptr_t gap_before = before ? low - before->span.high : UINTPTR_MAX;
     uintptr_t gap_after = after ? after->span.low - high : UINTPTR_MAX;
     nearest = gap_before <= gap_after ? before : after;
-    if (nearest == before) snprintf(place, sizeof place, "end %" PRIuPTR " bytes before it", gap_before);
+    if (nearest == before)
+      snprintf(place, sizeof place, "end %" PRIuPTR " bytes before it", gap_before);
     else snprintf(place, sizeof place, "start %" PRIuPTR " bytes after it", gap_after);
   }
   fail(site, PRAGMACC_DATA_ERROR,
-       "%s is not present on the device\n%s the nearest mapping is of %s: %" PRId64 " bytes that %s",
+       "%s is not present on the device\n%s the nearest mapping is of %s: %" PRId64
+       " bytes that %s",
        name, note_at(nearest, &note), name_or(nearest->site, "other data", &other_text),
        layout_bytes(&nearest->layout), place);
 }

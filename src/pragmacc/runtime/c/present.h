@@ -38,8 +38,8 @@ void *allocate_or_fail(device *device, pragmacc_site site, int64_t bytes, int64_
 /* Both counters start at zero. */
 mapping *begin_mapping(device *device, pragmacc_site site, const layout *layout,
                        int64_t element_size, int64_t queue);
-void end_mapping(device *device, mapping *mapping, int64_t queue);
-void end_all_mappings(device *device);
+void end_mapping(device *device, pragmacc_site site, mapping *mapping, int64_t queue);
+void end_all_mappings(device *device, pragmacc_site site);
 
 _Noreturn void fail_not_present(device *device, pragmacc_site site, const layout *wanted);
 _Noreturn void fail_partly_present(pragmacc_site site, const layout *wanted, int64_t element_size,

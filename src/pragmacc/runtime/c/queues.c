@@ -86,7 +86,8 @@ static void run_body(void *argument) {
   task->run(task);
 }
 
-/* Not inlined: the record would otherwise be on the stack once for each link in a chain of waits. */
+/* Not inlined: the record would otherwise be on the stack once for each link in a chain of waits.
+ */
 __attribute__((noinline)) static void run_task(queue *queue, task *task) {
   pragmacc_error error;
   error.kind = PRAGMACC_OK;
@@ -190,17 +191,12 @@ static bool advance(queue *queue, int64_t ticket, int64_t deadline) {
 
 /* ---- Submitting ---- */
 
-static queue *next_named(queue_set *set, int64_t number, queue *previous) {
-  if (number == EVERY_QUEUE) return spans_after(&set->queues, previous);
-  return previous ? NULL : spans_at(&set->queues, queue_key(number));
-}
-
 static queue *find_or_add(queue_set *set, int64_t number) {
-  queue *found = next_named(set, number, NULL);
+  queue *found = next_queue(&set->queues, number, NULL);
   if (found) return found;
   found = new_record(sizeof *found);
   found->set = set;
-  spans_add(&set->queues, &found->key, queue_key(number), queue_key(number) + 1);
+  add_queue(&set->queues, number, &found->key);
   return found;
 }
 
@@ -237,7 +233,7 @@ void queues_submit(queue_set *set, int64_t number, task *task, size_t bytes) {
 void queues_order(queue_set *set, int64_t number, queue_set *waiter_set, int64_t waiter) {
   lock(&mutex);
   queue *waiting = find_or_add(waiter_set, waiter);
-  for (queue *each = NULL; (each = next_named(set, number, each));) {
+  for (queue *each = NULL; (each = next_queue(&set->queues, number, each));) {
     if (each == waiting || (!each->first && !failure_of(each))) continue;
     wait_task *wait = new_record(sizeof *wait);
     wait->awaited = each;
@@ -254,14 +250,14 @@ void queues_wait(queue_set *set, pragmacc_site site, int64_t number) {
   pragmacc_error error;
   error.kind = PRAGMACC_OK;
   pthread_mutex_lock(&mutex);
-  for (queue *each = NULL; (each = next_named(set, number, each));) {
+  for (queue *each = NULL; (each = next_queue(&set->queues, number, each));) {
     for (int64_t ticket = each->submitted; !advance(each, ticket, next_poll());) {
       pthread_mutex_unlock(&mutex);
       poll_interrupt(site);
       pthread_mutex_lock(&mutex);
     }
   }
-  for (queue *each = NULL; (each = next_named(set, number, each));) {
+  for (queue *each = NULL; (each = next_queue(&set->queues, number, each));) {
     failure *failure = failure_of(each);
     if (!failure) continue;
     if (!error.kind) error = failure->error;
@@ -274,7 +270,7 @@ void queues_wait(queue_set *set, pragmacc_site site, int64_t number) {
 bool queues_test(queue_set *set, int64_t number) {
   bool finished = true;
   pthread_mutex_lock(&mutex);
-  for (queue *each = NULL; (each = next_named(set, number, each));) {
+  for (queue *each = NULL; (each = next_queue(&set->queues, number, each));) {
     finished &= !each->first;
     if (set->deferred || !runners.count) advance(each, each->submitted, NEVER);
   }

@@ -11,8 +11,16 @@
 /* Stands for all of a device's queues. */
 #define EVERY_QUEUE INT64_MIN
 
-/* Where a queue lies in a span_set. */
-static inline uintptr_t queue_key(int64_t number) { return (uintptr_t)number + 1; }
+/* Every device keeps its queues in a span_set. They count from -1. */
+static inline void add_queue(span_set *queues, int64_t number, span *key) {
+  spans_add(queues, key, (uintptr_t)number + 1, (uintptr_t)number + 2);
+}
+
+/* Steps through those that `number` names, starting from NULL. */
+static inline void *next_queue(const span_set *queues, int64_t number, const void *previous) {
+  if (number == EVERY_QUEUE) return spans_after(queues, previous);
+  return previous ? NULL : spans_at(queues, (uintptr_t)number + 1);
+}
 
 /* The first member of a record that holds what `run` needs. */
 typedef struct task {

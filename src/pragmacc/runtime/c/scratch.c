@@ -3,7 +3,7 @@
 
 static void release_after_failure(const holding *held) {
   device *device = held->owner;
-  device->type->release(device, held->object, PRAGMACC_ASYNC_SYNC);
+  device->type->release(device, NULL, held->object, PRAGMACC_ASYNC_SYNC);
 }
 
 void *pragmacc_scratch(pragmacc_site site, int64_t bytes, int64_t queue) {
@@ -17,7 +17,7 @@ void pragmacc_drop_scratch(void *memory, int64_t queue) {
   device *device = current_device(NULL);
   queue = resolve_queue(NULL, queue);
   let_go((holding){.release = release_after_failure, .owner = device, .object = memory});
-  device->type->release(device, memory, queue);
+  device->type->release(device, NULL, memory, queue);
 }
 
 /* The copy is made now, whatever the queue, since the host may go on to change the elements. */
@@ -27,7 +27,8 @@ void *pragmacc_snapshot(pragmacc_site site, const pragmacc_section *section, int
   layout_of(site, section, &layout);
   char *memory = pragmacc_scratch(site, layout.size, PRAGMACC_ASYNC_SYNC);
   device *device = current_device(site);
-  if (layout.size) device->type->copy(device, site, memory, layout.low, &layout, PRAGMACC_ASYNC_SYNC);
+  if (layout.size)
+    device->type->copy(device, site, memory, layout.low, &layout, PRAGMACC_ASYNC_SYNC);
   return memory + (section->start - layout.low);
 }
 

@@ -82,7 +82,8 @@ static void run_poison(task *task) {
   poison(write->memory, (size_t)write->bytes);
 }
 
-static void release(device *device, void *start, int64_t queue) {
+static void release(device *device, pragmacc_site site, void *start, int64_t queue) {
+  (void)site;
   memory *memory = device->state;
   allocation *released = (allocation *)((char *)start - MARGIN) - 1;
   int64_t bytes = (int64_t)(released->span.high - released->span.low);
@@ -135,7 +136,8 @@ static void store_pointer(device *device, pragmacc_site site, char *memory, void
   queues_submit(&device->queues, queue, &write.task, sizeof write);
 }
 
-static bool owns(device *device, const void *address) {
+static bool owns(device *device, pragmacc_site site, const void *address) {
+  (void)site;
   memory *memory = device->state;
   pthread_mutex_lock(&sim_memory_lock);
   bool found = spans_at(&memory->allocations, (uintptr_t)address);
@@ -143,7 +145,8 @@ static bool owns(device *device, const void *address) {
   return found;
 }
 
-static void measure(device *device, int64_t *free_bytes, int64_t *total_bytes) {
+static void measure(device *device, pragmacc_site site, int64_t *free_bytes, int64_t *total_bytes) {
+  (void)site;
   memory *memory = device->state;
   pthread_mutex_lock(&sim_memory_lock);
   *free_bytes = memory->limit - memory->used;
@@ -188,8 +191,7 @@ static schedule current_schedule(void) {
 
 static int64_t count(void) { return number_setting("PRAGMACC_SIM_DEVICES", 1, MOST_DEVICES, 1); }
 
-static void describe(int64_t number, char *text, size_t size) {
-  (void)number;
+static void describe(char *text, size_t size) {
   snprintf(text, size, "a simulated GPU with separate memory, threads in %s order",
            order_names[current_schedule().order]);
 }

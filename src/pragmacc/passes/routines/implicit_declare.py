@@ -108,15 +108,15 @@ class _Hoister:
             if target not in outside:
                 outside[target] = Builder.before(self.construct).place(op.clone()).results[0]
         used = dict.fromkeys([*(x for _, x in captured), *(x for _, x in inside)])
+        entries = acc.DATA.entry_ops(self.construct)
         for target in used if self.map_globals else ():
             if target not in named and self._needs_clause(target):
-                self._map(target, outside[target])
-        names = {value: outside[target] for value, target in captured}
+                entries.append(self._map(target, outside[target]))
         if not isinstance(self.construct, acc.ComputeConstruct):
             # No later pass gives these the addresses that their clauses found.
-            mapped = {x.var: x.acc_var for x in acc.DATA.entry_ops(self.construct)}
+            mapped = {x.var: x.acc_var for x in entries}
             outside = {target: mapped.get(value, value) for target, value in outside.items()}
-        substitute(self.construct, names)
+        substitute(self.construct, {value: outside[target] for value, target in captured})
         for op, target in inside:
             op.results[0].replace_all_uses_with(self._seen_from(op, outside[target]))
             erase(op)
@@ -145,12 +145,8 @@ class _Hoister:
             return mark.data_clause.data is not acc.DataClause.DEVICEPTR
         return not isinstance(self.construct, acc.ComputeConstruct) and self._moves(target)
 
-    def _map(self, target: Operation, address: SSAValue) -> None:
+    def _map(self, target: Operation, address: SSAValue) -> acc.DataEntryOp:
         assert isinstance(target, Global)
-        if isinstance(self.construct, acc.ComputeRegionOp):
-            environment = Builder.before(self.construct).insert(acc.KernelEnvironmentOp())
-            Builder.at_end(environment.region.block, environment).place(self.construct)
-            self.construct = environment
         is_constant = is_constant_global(target)
         entry = acc.CopyinOp(
             address,
@@ -160,9 +156,12 @@ class _Hoister:
             var_type=target.global_type if isinstance(target, llvm.GlobalOp) else None,
         )
         acc.ASYNC.copy(self.construct, entry)
-        acc.DATA.add(self.construct, Builder.before(self.construct).insert(entry).acc_var)
+        Builder.before(self.construct).insert(entry)
+        if not isinstance(self.construct, acc.ComputeRegionOp):
+            acc.DATA.add(self.construct, entry.acc_var)
         exit = (acc.DeleteOp if is_constant else acc.CopyoutOp).ending(entry)
         Builder.after(self.construct).place(exit)
+        return entry
 
     def _seen_from(self, op: Operation, value: SSAValue) -> SSAValue:
         """A compute region sees only its inputs."""

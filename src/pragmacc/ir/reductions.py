@@ -57,6 +57,10 @@ def _minimum(b: Builder, x: Value, y: Value) -> Value:
     return b.emit(arith.MinimumfOp(x.ssa, y.ssa)) if is_float(x.type) else _min(b, x, y)
 
 
+def _unsigned(identity: int, op: type[arith.MaxUIOp | arith.MinUIOp]) -> _Operator:
+    return _Operator(is_integer, lambda _: identity, lambda b, x, y: b.emit(op(x.ssa, y.ssa)))
+
+
 def _logical(identity: bool, on_truths: Callable[[Value, Value], Value]) -> _Operator:
     def truth(b: Builder, x: Value) -> Value:
         if is_complex(x.type):
@@ -81,6 +85,8 @@ _OPERATORS = {
     "minnum": _Operator(_is_real, _greatest, _min),
     "maximum": _Operator(_is_real, _least, _maximum),
     "minimum": _Operator(_is_real, _greatest, _minimum),
+    "umax": _unsigned(0, arith.MaxUIOp),
+    "umin": _unsigned(-1, arith.MinUIOp),
     "iand": _Operator(is_integer, lambda _: -1, lambda _, x, y: x & y),
     "ior": _Operator(is_integer, lambda _: 0, lambda _, x, y: x | y),
     "xor": _Operator(is_integer, lambda _: 0, lambda _, x, y: x ^ y),
@@ -94,6 +100,12 @@ _OPERATORS = {
 def applies(operator: str, type: Attribute) -> bool:
     """Whether the operator has a meaning of its own for this type. `none` never has."""
     return operator in _OPERATORS and _OPERATORS[operator].applies_to(type)
+
+
+def named_by_vector_kind(kind: str) -> str:
+    """The operator that the `vector` and `gpu` dialects call by this name."""
+    others = {"and": "iand", "or": "ior", "minsi": "min", "maxsi": "max"}
+    return others.get(kind, kind.removesuffix("f"))
 
 
 def identity(b: Builder, operator: str, type: Attribute) -> Value:

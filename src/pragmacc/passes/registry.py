@@ -20,6 +20,7 @@ PASSES: dict[str, str] = {
     "offload-target-verifier": "offload.target_verifier:TargetVerifier",
     # structure
     "inline": "structure.inline:Inline",
+    "structure-branches": "structure.branches:StructureBranches",
     "promote-locals": "structure.promote_locals:PromoteLocals",
     # constructs
     "acc-collapse-loops": "constructs.collapse_loops:CollapseLoops",
@@ -34,6 +35,10 @@ PASSES: dict[str, str] = {
     "acc-specialize-for-host": "constructs.specialize_for_host:SpecializeForHost",
     "openacc-legalize-data-values": "constructs.legalize_data_values:LegalizeDataValues",
     # parallelism
+    "acc-prove-independence": "parallelism.prove_independence:ProveIndependence",
+    "acc-infer-scalars": "parallelism.infer_scalars:InferScalars",
+    "acc-split-kernels": "parallelism.split_kernels:SplitKernels",
+    "acc-assign-parallelism": "parallelism.assign_parallelism:AssignParallelism",
     # codegen
     # cpu
     # gpu

@@ -24,10 +24,10 @@ would. An `if`, `self` or `tile` clause is an error. Data values should be legal
 from dataclasses import dataclass
 
 from xdsl.dialects import scf
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, StringAttr
 from xdsl.ir import Operation, SSAValue
 
-from pragmacc.analysis.levels import has_one_gang
+from pragmacc.analysis.levels import ORIGIN, has_one_gang
 from pragmacc.diagnostics import Report, error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
@@ -138,7 +138,9 @@ def _outline(b: Builder, construct: acc.ComputeConstruct, widths: list[SSAValue]
     used = captures(construct)
     constants = {each: op for each in used if (op := defining_op(each)) and is_constant(op)}
     ins = [each for each in used if each not in constants]
-    kernel = b.insert(acc.ComputeRegionOp(widths, ins, origin=construct.name))
+    origin = construct.attributes.get(ORIGIN)
+    name = origin.data if isinstance(origin, StringAttr) else construct.name
+    kernel = b.insert(acc.ComputeRegionOp(widths, ins, origin=name))
     names: dict[SSAValue, SSAValue] = dict(zip(ins, kernel.input_arguments, strict=True))
     for value in ins:
         names[value].name_hint = value.name_hint

@@ -47,7 +47,7 @@ class Recipes:
             raise error(position_of(clause), f"there is no recipe named '{name}'")
         return recipe
 
-    def generate(self, clause: acc.DataEntryOp, operator: Operator | None = None) -> acc.RecipeOp:
+    def generate(self, clause: acc.DataEntryOp, operator: str | None = None) -> acc.RecipeOp:
         """Gives `clause` the recipe for its type. A reduction needs its operator."""
         storage = require_storage(clause)
         if operator and not reductions.applies(operator, storage.element):
@@ -83,7 +83,7 @@ def each_element(b: Builder, section: Sequence[Span]) -> Generator[list[Value]]:
         yield [span.first + offset for span, offset in zip(section, offsets, strict=True)]
 
 
-def _name(clause: acc.DataEntryOp, operator: Operator | None) -> str:
+def _name(clause: acc.DataEntryOp, operator: str | None) -> str:
     """As MLIR names them: `firstprivatization_memref_Uxf32_` for a `memref<?xf32>`."""
     kind = "privatization" if isinstance(clause, acc.PrivateOp) else "firstprivatization"
     kind = f"reduction_{operator}" if operator else kind
@@ -100,7 +100,7 @@ class _Generator:
     clause: acc.DataEntryOp
     storage: Storage
 
-    def recipe(self, name: str, operator: Operator | None) -> acc.RecipeOp:
+    def recipe(self, name: str, operator: str | None) -> acc.RecipeOp:
         storage, type = self.storage, self.clause.var.type
 
         def init(b: Builder, variables: Sequence[SSAValue], section: Sequence[Span]) -> Operation:
@@ -129,7 +129,8 @@ class _Generator:
 
         first = self._region(1, init)
         if operator:
-            recipe = acc.ReductionRecipeOp(name, type, operator, first, self._region(2, join))
+            named = next((each for each in Operator if each == operator), Operator.NONE)
+            recipe = acc.ReductionRecipeOp(name, type, named, first, self._region(2, join))
         elif isinstance(self.clause, acc.FirstprivateOp):
             recipe = acc.FirstprivateRecipeOp(name, type, first, self._region(2, copy))
         else:

@@ -1,0 +1,76 @@
+"""Adds the clauses that give a loop's iterations their own copies of a variable."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from pragmacc.analysis.variables import name_of, scalar_type, unmapped
+from pragmacc.diagnostics import Report
+from pragmacc.dialects import acc
+from pragmacc.ir.builder import Builder
+from pragmacc.ir.editing import captures, substitute
+from pragmacc.passes.constructs.binding import bind_variables, separate_clauses
+from pragmacc.passes.constructs.collapse_loops import CollapseLoops
+
+
+def prepare_loops(module: ModuleOp, report: Report) -> None:
+    """Gives each loop its variables, its own clauses beside it, and a body that uses them."""
+    CollapseLoops().apply(module, report)
+    separate_clauses(module, sink_private=True)
+    bind_variables(module)
+
+
+def add_copy(
+    loop: acc.LoopOp,
+    kind: type[acc.PrivateOp | acc.ReductionOp],
+    variable: SSAValue,
+    bounds: Sequence[SSAValue] = (),
+    type: Attribute | None = None,
+) -> acc.DataEntryOp:
+    """The body comes to use the copy, by whichever names it knew the variable. It has no recipe."""
+    names = [value for value in captures(loop) if unmapped(value) is variable] or [variable]
+    clause = Builder.before(loop).insert(
+        kind(
+            names[0],
+            name=name_of(variable),
+            bounds=bounds,
+            implicit=True,
+            var_type=type or scalar_type(variable),
+        )
+    )
+    substitute(loop, dict.fromkeys(names, clause.acc_var))
+    (acc.PRIVATE if kind is acc.PrivateOp else acc.REDUCTION).add(loop, clause.acc_var)
+    return clause
+
+
+def copy_in_and_out(construct: Operation, variable: SSAValue) -> None:
+    """Adds an implicit `copy` clause for a scalar."""
+    entry = acc.CopyinOp(
+        variable,
+        clause=acc.DataClause.COPY,
+        name=name_of(variable),
+        implicit=True,
+        var_type=scalar_type(variable),
+    )
+    acc.ASYNC.copy(construct, Builder.before(construct).insert(entry))
+    acc.DATA.add(construct, entry.acc_var)
+    Builder.after(construct).insert(acc.CopyoutOp.ending(entry))
+
+
+def move_into_data_region(construct: acc.ComputeConstruct) -> acc.DataOp | None:
+    """Its data clauses go to a `data` construct around it, with its queue and its waits."""
+    if not construct.data_clause_operands:
+        return None
+    data = Builder.before(construct).insert(acc.DataOp(data=construct.data_clause_operands))
+    acc.DATA.clear(construct)
+    acc.ASYNC.copy(construct, data)
+    acc.WAIT.copy(construct, data)
+    Builder.at_start(data.region.block, construct).place(construct)
+    return data
+
+
+def may_run_on_host(construct: acc.ComputeConstruct) -> bool:
+    return any(
+        each is not None for each in (construct.if_cond, construct.self_cond, construct.self_attr)
+    )

@@ -15,13 +15,13 @@ def location_at(position: Position) -> FileLineColLoc:
 def position_of(op: Operation | None) -> Position | None:
     """Where the user wrote `op`, or else the nearest op around it that has a location."""
     while op is not None:
-        if position := _first_position(op.location):
+        if position := position_in(op.location):
             return position
         op = op.parent_op()
     return None
 
 
-def _first_position(location: Attribute) -> Position | None:
+def position_in(location: Attribute) -> Position | None:
     """Named, fused and call-site locations stand for the first file location inside them."""
     if isinstance(location, FileLineColLoc):
         return Position(location.filename.data, location.line.data, location.column.data)
@@ -31,6 +31,6 @@ def _first_position(location: Attribute) -> Position | None:
         else getattr(location, "data", None)
     )
     for each in inner if isinstance(inner, tuple) else ():  # pyright: ignore[reportUnknownVariableType]
-        if isinstance(each, Attribute) and (position := _first_position(each)):
+        if isinstance(each, Attribute) and (position := position_in(each)):
             return position
     return None

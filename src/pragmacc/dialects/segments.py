@@ -1,10 +1,13 @@
 """An op's operands by the names of its definition, whatever their segments."""
 
 from collections.abc import Sequence
+from typing import TypeVar, cast
 
-from xdsl.dialects.builtin import DenseArrayBase, i32
-from xdsl.ir import Operation, SSAValue
-from xdsl.irdl import IRDLOperation
+from xdsl.dialects.builtin import DenseArrayBase, IntegerType, i32
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.irdl import IRDLOperation, VariadicDef
+
+V = TypeVar("V")
 
 SIZES = "operandSegmentSizes"
 
@@ -34,3 +37,35 @@ def set_operands(op: Operation, name: str, values: Sequence[SSAValue]) -> None:
     op.operands = [value for group in groups for value in group]
     if SIZES in op.properties:
         op.properties[SIZES] = DenseArrayBase.from_list(i32, [len(group) for group in groups])
+
+
+def split(values: Sequence[V], defs: Sequence[tuple[str, object]]) -> dict[str, Sequence[V]]:
+    """Share operands, results, regions or successors out among their groups, as evenly as can be."""
+    variadic = sum(isinstance(each, VariadicDef) for _, each in defs)
+    share = max(len(values) - len(defs) + variadic, 0) // max(variadic, 1)
+    return _cut(values, defs, [share if isinstance(each, VariadicDef) else 1 for _, each in defs])
+
+
+def operand_groups(op: IRDLOperation) -> dict[str, Sequence[SSAValue]]:
+    """Every group at once, which is quicker than asking for each."""
+    defs, operands = op.get_irdl_definition().operands, tuple(op.operands)
+    sizes = op.get_attr_or_prop(SIZES)
+    if sizes is None:
+        return split(operands, defs)
+    return _cut(operands, defs, integers(sizes))
+
+
+def integers(array: Attribute | None) -> tuple[int, ...]:
+    """The numbers of an `array<i32: ...>` or the like; none if it is absent."""
+    return () if array is None else cast("DenseArrayBase[IntegerType]", array).get_values()
+
+
+def _cut(
+    values: Sequence[V], defs: Sequence[tuple[str, object]], sizes: Sequence[int]
+) -> dict[str, Sequence[V]]:
+    groups: dict[str, Sequence[V]] = {}
+    start = 0
+    for (name, _), size in zip(defs, sizes, strict=False):
+        groups[name] = values[start : start + size]
+        start += size
+    return groups

@@ -2,6 +2,8 @@
 
 from pragmacc.dialects.extra.arith import IndexCastUIOp, RemfOp
 from pragmacc.dialects.extra.gpu import (
+    LAUNCH_ARGUMENTS,
+    WORKGROUP_ATTRIBUTIONS,
     AddressSpace,
     AddressSpaceAttr,
     DynamicSharedMemoryOp,
@@ -24,6 +26,7 @@ from pragmacc.dialects.extra.llvm import (
     MemsetOp,
     Ordering,
     UIToFPOp,
+    member_type,
 )
 from pragmacc.dialects.extra.math import (
     ClampFOp,
@@ -34,15 +37,30 @@ from pragmacc.dialects.extra.math import (
     IsNaNOp,
     IsNormalOp,
 )
-from pragmacc.dialects.extra.memref import AtomicYieldOp, GenericAtomicRMWOp, TransposeOp
-from pragmacc.dialects.extra.vector import FromElementsOp, GatherOp, ScatterOp, StepOp
+from pragmacc.dialects.extra.memref import (
+    AtomicRMWKind,
+    AtomicYieldOp,
+    GenericAtomicRMWOp,
+    TransposeOp,
+)
+from pragmacc.dialects.extra.vector import (
+    FromElementsOp,
+    GatherOp,
+    Punctuation,
+    PunctuationAttr,
+    ScatterOp,
+    StepOp,
+)
 
 __all__ = [
+    "LAUNCH_ARGUMENTS",
+    "WORKGROUP_ATTRIBUTIONS",
     "AddrSpaceCastOp",
     "AddressSpace",
     "AddressSpaceAttr",
     "AtomicBinOp",
     "AtomicCmpXchgOp",
+    "AtomicRMWKind",
     "AtomicRMWOp",
     "AtomicYieldOp",
     "ClampFOp",
@@ -66,6 +84,8 @@ __all__ = [
     "MemsetOp",
     "Ordering",
     "PrintfOp",
+    "Punctuation",
+    "PunctuationAttr",
     "RemfOp",
     "ScatterOp",
     "ShuffleMode",
@@ -74,4 +94,5 @@ __all__ = [
     "StepOp",
     "TransposeOp",
     "UIToFPOp",
+    "member_type",
 ]

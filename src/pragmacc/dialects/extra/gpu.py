@@ -20,6 +20,11 @@ from xdsl.traits import MemoryWriteEffect, Pure
 from pragmacc.dialects.constraints import BOOL, I32, MEMREF
 from pragmacc.dialects.keyword_attr import KeywordAttr
 
+LAUNCH_ARGUMENTS = 12
+"""A `gpu.launch` body takes the ids of its block and thread, then their counts, each in x, y, z."""
+WORKGROUP_ATTRIBUTIONS = "workgroup_attributions"
+"""The attribute that says how many of a kernel's further arguments are a block's buffers."""
+
 
 class AddressSpace(StrEnum):
     """Who shares a piece of a GPU's memory: every thread, one block, or one thread."""

@@ -1,9 +1,10 @@
 """Ops of the `llvm` dialect that xDSL lacks."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 from xdsl.dialects.builtin import ArrayAttr, BoolAttr, IntegerAttr, StringAttr, UnitAttr, i1, i64
-from xdsl.dialects.llvm import LLVMStructType
+from xdsl.dialects.llvm import LLVMArrayType, LLVMStructType
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
@@ -55,6 +56,18 @@ class AtomicBinOp(IntEnum):
     USUB_SAT = 18
     FMAXIMUM = 19
     FMINIMUM = 20
+
+
+def member_type(aggregate: Attribute, position: Sequence[int]) -> Attribute | None:
+    """What is at a position in nested structs and arrays, if there is such a position."""
+    for index in position:
+        if isinstance(aggregate, LLVMStructType) and 0 <= index < len(aggregate.types):
+            aggregate = aggregate.types.data[index]
+        elif isinstance(aggregate, LLVMArrayType) and 0 <= index < aggregate.size.data:
+            aggregate = aggregate.type
+        else:
+            return None
+    return aggregate
 
 
 def _number(member: IntEnum) -> IntegerAttr:

@@ -1,6 +1,7 @@
 """Ops of the `memref` dialect that xDSL lacks."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 from xdsl.dialects.builtin import AffineMapAttr
 from xdsl.ir import Attribute, Block, Region, SSAValue
@@ -18,6 +19,27 @@ from xdsl.irdl import (
 from xdsl.traits import IsTerminator, MemoryReadEffect, MemoryWriteEffect, Pure
 
 from pragmacc.dialects.constraints import INDEX, MEMREF, is_memref
+
+
+class AtomicRMWKind(IntEnum):
+    """What `memref.atomic_rmw` computes: the number that its `kind` holds."""
+
+    ADDF = 0
+    ADDI = 1
+    ANDI = 2
+    ASSIGN = 3
+    MAXIMUMF = 4
+    MAXNUMF = 5
+    MAXS = 6
+    MAXU = 7
+    MINIMUMF = 8
+    MINNUMF = 9
+    MINS = 10
+    MINU = 11
+    MULF = 12
+    MULI = 13
+    ORI = 14
+    XORI = 15
 
 
 @irdl_op_definition

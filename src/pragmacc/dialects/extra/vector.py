@@ -1,11 +1,13 @@
 """Ops of the `vector` dialect that xDSL lacks."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 from xdsl.dialects.builtin import IndexType, VectorType
 from xdsl.ir import SSAValue
 from xdsl.irdl import (
     IRDLOperation,
+    irdl_attr_definition,
     irdl_op_definition,
     operand_def,
     result_def,
@@ -15,6 +17,28 @@ from xdsl.irdl import (
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from pragmacc.dialects.constraints import INDEX, MEMREF, VECTOR
+from pragmacc.dialects.keyword_attr import KeywordAttr
+
+
+class Punctuation(StrEnum):
+    """What `vector.print` prints after its operand."""
+
+    NONE = "no_punctuation"
+    NEWLINE = "newline"
+    COMMA = "comma"
+    OPEN = "open"
+    CLOSE = "close"
+
+
+@irdl_attr_definition
+class PunctuationAttr(KeywordAttr[Punctuation]):
+    """The `punctuation` of a `vector.print`: `#vector.punctuation<comma>`.
+
+    The op is xDSL's, but it may lack its operand, and may have a `stringLiteral` in its place.
+    """
+
+    name = "vector.punctuation"
+    MEMBERS = Punctuation
 
 
 @irdl_op_definition

@@ -1,0 +1,1 @@
+"""What makes an op valid: one file a dialect, each with a table `RULES` by op name."""

@@ -8,7 +8,7 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import replace
+from pragmacc.ir.editing import erase, replace
 from pragmacc.ir.types import INDEX, bit_width
 from pragmacc.ir.values import users
 
@@ -25,6 +25,7 @@ def normalize(loop: acc.LoopOp, *, from_zero: bool = False) -> None:
     inside = Builder.at_start(body, loop)
     controls = zip(loop.lowerbound, loop.upperbound, loop.step, loop.inclusive, strict=True)
     spaces: list[tuple[Value, Value, Value]] = []
+    renamed: list[SSAValue] = []
     for variable, (*given, inclusive) in zip(tuple(body.args), list(controls), strict=True):
         widths = [bit_width(each.type) for each in (variable, *given)]
         if max(widths) > 64:
@@ -36,12 +37,14 @@ def normalize(loop: acc.LoopOp, *, from_zero: bool = False) -> None:
         has_end = not inclusive or widths[2] < 64 or upper.known not in (None, _LARGEST)
         if step.known == 1 and has_end and not from_zero:
             spaces.append((lower, upper + int(inclusive), step))
-            _rename(inside, variable, counter)
+            renamed.append(_rename(inside, variable, counter))
         else:
             spaces.append((b(0), trip_count(b, lower, upper, step, inclusive), b(1)))
             if variable.first_use is not None:
-                _rename(inside, variable, counter * step + lower)
+                renamed.append(_rename(inside, variable, counter * step + lower))
         body.erase_arg(variable)
+    for variable in renamed:
+        _skip_narrowing(variable)
     groups = zip(*spaces, strict=True)
     for name, values in zip(("lowerbound", "upperbound", "step"), groups, strict=True):
         set_operands(loop, name, b.ssa(values))
@@ -64,12 +67,18 @@ def trip_count(b: Builder, lower: Value, upper: Value, step: Value, inclusive: b
     return b.select(runs, steps + 1, 0)
 
 
-def _rename(b: Builder, variable: SSAValue, value: Value) -> None:
-    """No iteration's value wraps, so code that widens the variable can have it directly."""
-    for op in users(variable) if variable.type != INDEX else ():
-        if isinstance(op, arith.IndexCastOp | arith.ExtSIOp):
-            replace(op, [Builder.before(op).cast(value, op.result.type)])
-    if variable.first_use is not None:
-        new = b.cast(value, variable.type).ssa
-        new.name_hint = variable.name_hint
-        variable.replace_all_uses_with(new)
+def _rename(b: Builder, variable: SSAValue, value: Value) -> SSAValue:
+    new = b.cast(value, variable.type).ssa
+    new.name_hint = variable.name_hint
+    variable.replace_all_uses_with(new)
+    return new
+
+
+def _skip_narrowing(variable: SSAValue) -> None:
+    """No iteration's value wraps, so code that widens the variable can have the `index`."""
+    if isinstance(narrowing := variable.owner, arith.IndexCastOp):
+        for op in users(variable):
+            if isinstance(op, arith.IndexCastOp | arith.ExtSIOp):
+                replace(op, [Builder.before(op).cast(narrowing.input, op.result.type)])
+        if variable.first_use is None:
+            erase(narrowing)

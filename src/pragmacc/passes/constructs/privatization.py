@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects import memref
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
 from pragmacc.analysis.variables import private_copies, quoted
 from pragmacc.diagnostics import Rejected, error, note
@@ -236,8 +236,11 @@ class _Copy:
             axis = host(integer_of(op.operands[1]) or 0)
             replace(op, [host.emit(memref.DimOp(self.original, axis.ssa))])
 
-    def _bounds(self, b: Builder, arguments: Sequence[SSAValue]) -> list[Operand]:
-        """Each dimension is one `!acc.data_bounds_ty`, or a first index, last index and stride."""
+    def _bounds(self, b: Builder, arguments: Sequence[BlockArgument]) -> list[Operand]:
+        """Each dimension is one `!acc.data_bounds_ty`, or a first index, last index and stride.
+
+        The former are answered here, and stop being arguments.
+        """
         if not arguments:
             return []
         spans = self._section(b)[::-1]
@@ -260,7 +263,8 @@ class _Copy:
                     acc.GetStrideOp.name: stride,
                 }
                 replace(op, [answers.get(op.name) or span.count])
-        return [0] * len(arguments)
+            argument.block.erase_arg(argument)
+        return []
 
 
 def _stride(b: Builder, bounds: object) -> Value:

@@ -6,7 +6,7 @@
 // NESTED:        acc.loop gang worker control(%[[I:.*]] : index) = (%c0 : index) to (%arg1 : index) step (%c4 : index)
 // NESTED-NEXT:     acc.loop control(%[[J:.*]] : index) = (%c0 : index) to (%arg1 : index) step (%c8 : index)
 // NESTED-NEXT:       %[[NEXT:.*]] = arith.addi %[[I]], %c4
-// NESTED-NEXT:       %[[END:.*]] = arith.minsi %[[NEXT]], %arg1
+// NESTED-NEXT:       %[[END:.*]] = arith.minsi %arg1, %[[NEXT]]
 // NESTED:            acc.loop vector control(%[[II:.*]] : index) = (%[[I]] : index) to (%[[END]] : index)
 // NESTED-NEXT:         acc.loop control(%[[JJ:.*]] : index) = (%[[J]] : index)
 // COLLAPSED:     acc.loop gang worker control(%[[I:.*]] : index, %[[J:.*]] : index) = {{.*}} step (%c8, %c4 : index, index)

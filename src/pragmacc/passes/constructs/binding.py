@@ -41,13 +41,12 @@ def separate_clauses(root: Operation, *, sink_private: bool = False) -> None:
 
 
 def bind_variables(
-    root: Operation,
-    kinds: Sequence[acc.VariableClause] = PRIVATIZING,
-    mappings: Callable[[Operation], Sequence[Names]] = lambda _: (),
+    root: Operation, mappings: Callable[[Operation], Sequence[Names]] | None = None
 ) -> None:
-    """Binds the privatizing clauses of these kinds, in `root` and under it.
+    """Binds the privatizing clauses in `root` and under it.
 
-    `mappings` gives other replacements for the inside of an op, those that count most first.
+    `mappings` gives the replacements of data clauses for the inside of an op, those that count most
+    first. Without it, code that names the device's copy is taken to mean it, unless it is reduced.
     """
     separate_clauses(root)
     written: dict[Operation, SSAValue] = {}
@@ -62,13 +61,14 @@ def bind_variables(
         if not op.regions:
             return
         own: Names = {}
-        for kind in kinds if isinstance(op, Privatizer) else ():
-            for clause in kind.entry_ops(op):
-                own[written.get(clause, clause.var)] = clause.acc_var
-                if kind is acc.REDUCTION:
-                    own[unmapped(clause.var)] = clause.acc_var
+        for clause in private_copies(op) if isinstance(op, Privatizer) else ():
+            variable = written.get(clause, clause.var)
+            if isinstance(clause, acc.ReductionOp):
+                own[variable] = own[unmapped(clause.var)] = clause.acc_var
+            elif mappings or not is_mapping(variable.owner):
+                own[variable] = clause.acc_var
         own = {old: new for old, new in own.items() if old.type == new.type}
-        if added := [each for each in (own, *mappings(op)) if each]:
+        if added := [each for each in (own, *(mappings(op) if mappings else ())) if each]:
             names = ChainMap(*added, *names.maps)
         for region in op.regions:
             for block in region.blocks:

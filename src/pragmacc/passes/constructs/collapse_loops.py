@@ -73,7 +73,7 @@ def _take_in(loop: acc.LoopOp) -> _Obstacle | None:
         return _Obstacle(loop, "its body has no counted loop")
     if isinstance(inner, acc.LoopOp):
         collapse(inner)
-        bind_variables(loop, [acc.REDUCTION])
+        bind_variables(loop)
     if obstacle := _unfit(inner) or _code_between(loop, inner):
         return obstacle
 

@@ -88,7 +88,7 @@ class LoopTiling(Pass):
         tiles = self._nest(b, loop, [_Axis(a.lower, a.upper, n, a.inclusive) for a, n in tiled])
         inside: list[_Axis] = []
         for start, (axis, span) in zip(map(b, _variables(tiles)), tiled, strict=True):
-            end = b.min(start + (span - int(axis.inclusive)), axis.upper)
+            end = b.min(axis.upper, start + (span - int(axis.inclusive)))
             inside.append(_Axis(start, end, axis.step, axis.inclusive))
         elements = self._nest(b, loop, [*inside, *axes[len(tiled) :]])
         move_region(loop.region, b, _variables(elements))
@@ -105,7 +105,7 @@ class LoopTiling(Pass):
         for kind in (acc.PRIVATE, acc.FIRSTPRIVATE, acc.CACHE):
             kind.set(elements[-1], kind.get(loop))
         erase(loop)
-        bind_variables(tiles[0], [acc.REDUCTION])
+        bind_variables(tiles[0])
 
     def _size(self, b: Builder, given: SSAValue) -> Value:
         size = b.cast(given, INDEX)

@@ -32,7 +32,7 @@ class RecipeMaterialization(Pass):
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         recipes = Recipes(Symbols(module))
-        bind_variables(module, [acc.REDUCTION])
+        bind_variables(module)
         # A reduction without a recipe may learn its operator from the loops inside.
         for clause in find(module, acc.ReductionOp):
             if clause.acc_var.first_use is not None:

@@ -19,7 +19,7 @@ from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.editing import Symbols, ancestors, find
 from pragmacc.passes.base import Pass
-from pragmacc.passes.constructs.binding import bind_variables
+from pragmacc.passes.constructs.binding import Privatizer, bind_variables
 from pragmacc.passes.constructs.recipes import Recipes
 from pragmacc.passes.constructs.stripping import Atomic, Directive, LoopClause, strip
 
@@ -32,9 +32,13 @@ class SpecializeForHost(Pass):
     """Convert every directive, and not only those outside compute constructs."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
-        bind_variables(module, [acc.REDUCTION])
         kinds = Directive if self.enable_host_fallback else acc.LoopOp | Atomic | LoopClause
         ops = [op for op in find(module, kinds) if not any(map(self._keeps, ancestors(op)))]
+        for op in ops:
+            if isinstance(op, Privatizer) and not any(
+                isinstance(each, Privatizer) for each in ancestors(op)
+            ):
+                bind_variables(op)
         strip(ops, Recipes(Symbols(module)))
 
     def _keeps(self, op: Operation) -> bool:

@@ -31,7 +31,7 @@ def exits_of(op: Operation) -> list[Operation]:
 
 def slots_of(op: Operation) -> Iterator[Slot]:
     if isinstance(op, Choice) and op.results:
-        exits = exits_of(op)
+        exits = [end for end in exits_of(op) if isinstance(end, scf.YieldOp)]
         for index, result in enumerate(op.results):
             yield Slot([result], [(end, index) for end in exits], op)
     elif isinstance(op, scf.ForOp) and op.results:

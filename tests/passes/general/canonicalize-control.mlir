@@ -175,3 +175,20 @@ func.func @spin(%flag: !llvm.ptr, %busy: i32) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: @one_way_out_never_returns
+// CHECK: scf.execute_region {
+// CHECK: llvm.unreachable
+// CHECK: scf.yield{{$}}
+func.func @one_way_out_never_returns(%c: i1, %x: i32) {
+  %unused = scf.execute_region -> i32 {
+    cf.cond_br %c, ^stop, ^end
+  ^stop:
+    llvm.unreachable
+  ^end:
+    scf.yield %x : i32
+  }
+  return
+}

@@ -153,6 +153,7 @@ def module(seed):
     program = Program(seed)
     program.statements(250)
     types = list(program.values)
+    arguments, signature = ", ".join(f"%{type}" for type in types), ", ".join(types)
     numbers = [
         f"{seed + 3}.5" if type in FLOATS else seed * 5 % 2 if type == "i1" else 3 - 9 * seed
         for type in types
@@ -166,7 +167,7 @@ def module(seed):
             "return }",
             "func.func @main() {",
             *(f"%{t} = arith.constant {n} : {t}" for t, n in zip(types, numbers, strict=True)),
-            f"call @compute({', '.join(f'%{type}' for type in types)}) : ({', '.join(types)}) -> ()",
+            f"call @compute({arguments}) : ({signature}) -> ()",
             "return }",
         ]
     )

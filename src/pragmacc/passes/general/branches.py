@@ -10,6 +10,7 @@ from pragmacc.ir.editing import erase, move_body
 from pragmacc.ir.types import bit_width, is_number
 from pragmacc.ir.values import integer_of, wrap
 from pragmacc.passes.general.arithmetic import negation_of
+from pragmacc.passes.structure.edges import reverse_postorder
 
 _Edge = tuple[Block, Sequence[SSAValue]]
 
@@ -83,31 +84,9 @@ def _drop_true_assertion(op: cf.AssertOp) -> bool:
     return holds
 
 
-def reachable_blocks(region: Region) -> dict[Block, None]:
-    """Each block comes after those that dominate it."""
-    pending = [region.first_block] if region.first_block else []
-    found = dict.fromkeys(pending)
-    while pending:
-        end = pending.pop().last_op
-        for successor in end.successors if end else ():
-            if successor not in found:
-                found[successor] = None
-                pending.append(successor)
-    return found
-
-
-def drop_unreachable_blocks(region: Region) -> bool:
-    reachable = reachable_blocks(region)
-    dead = [block for block in region.blocks if block not in reachable]
-    for block in dead:
-        region.detach_block(block).drop_all_references()
-    return bool(dead)
-
-
-def join_blocks(region: Region) -> bool:
+def join_blocks(region: Region) -> None:
     """Appends each block that has one way in, a jump, to the block that it comes from."""
-    changed = False
-    for block in reachable_blocks(region):
+    for block in reverse_postorder(region):
         while block.parent and isinstance(jump := block.last_op, cf.BranchOp):
             successor = jump.successor
             if successor is block or not successor.has_one_use() or jump.attributes:
@@ -117,8 +96,6 @@ def join_blocks(region: Region) -> bool:
                 Builder.before(jump).place(successor.last_op)
             erase(jump)
             region.detach_block(successor)
-            changed = True
-    return changed
 
 
 REWRITES = {

@@ -43,6 +43,7 @@ from pragmacc.passes.base import Pass
 from pragmacc.passes.general import arithmetic, branches, directives, memrefs, structured
 from pragmacc.passes.general.constants import gather_constants
 from pragmacc.passes.general.dead_code import remove_dead_code
+from pragmacc.passes.structure.edges import erase_unreachable, is_graph, reverse_postorder
 
 _FOLDS: dict[str, arithmetic.Fold] = {**arithmetic.FOLDS, **memrefs.FOLDS}
 _REWRITES: dict[str, Callable[[Any], bool]] = {
@@ -77,17 +78,18 @@ class Canonicalize(Pass):
 
     def _sweep(self, region: Region) -> bool:
         # Unreachable code may use its own results, so it is never folded.
-        reachable = branches.reachable_blocks(region)
         changed = False
-        for block in reachable:
+        for block in reverse_postorder(region) if is_graph(region) else region.blocks:
             for op in list(block.ops):
                 for inner in () if is_erased(op) else op.regions:
                     changed |= self._sweep(inner)
                 changed |= not is_erased(op) and _simplify(op)
-        if region.first_block is not region.last_block:
+        if is_graph(region):
+            count = len(region.blocks)
             if self.region_simplify != "disabled":
-                changed |= branches.drop_unreachable_blocks(region)
-            changed |= branches.join_blocks(region)
+                erase_unreachable(region)
+            branches.join_blocks(region)
+            changed |= len(region.blocks) < count
         return changed
 
 

@@ -10,12 +10,11 @@ from pragmacc.ir.editing import body_ops, move_body, replace
 from pragmacc.ir.types import is_number
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.general.arithmetic import negation_of
+from pragmacc.passes.structure.edges import last_of
 
 
 def _yielded(region: Region) -> Sequence[SSAValue]:
-    end = region.block.last_op
-    assert end is not None
-    return end.operands
+    return last_of(region.block).operands
 
 
 def _inline(op: Operation, region: Region, arguments: Sequence[Operand] = ()) -> bool:

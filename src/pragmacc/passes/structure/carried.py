@@ -51,10 +51,10 @@ def prune_carried(root: Operation) -> None:
     """Stops handing on values that never change or that nobody reads; drops their arithmetic."""
     ops = all_ops(root)
     slots = [slot for op in ops[1:] for slot in slots_of(op)]
-    slots += [slot for op in ops for slot in _slots_of_blocks(op)]
+    slots += [slot for op in ops for slot in slots_of_blocks(op)]
     _forward_unchanged(slots)
     live = _live_values(ops, slots)
-    _remove([slot for slot in slots if live.isdisjoint(slot.receivers)])
+    remove_slots([slot for slot in slots if live.isdisjoint(slot.receivers)])
     for op in ops[1:]:
         if op.name.startswith(_CALCULATIONS) and live.isdisjoint(op.results):
             op.operands = []
@@ -63,7 +63,7 @@ def prune_carried(root: Operation) -> None:
             erase(op)
 
 
-def _slots_of_blocks(op: Operation) -> Iterator[Slot]:
+def slots_of_blocks(op: Operation) -> Iterator[Slot]:
     for region in op.regions:
         if not is_graph(region) or not has_known_branches(region):
             continue
@@ -125,7 +125,7 @@ def _live_values(ops: list[Operation], slots: list[Slot]) -> set[SSAValue]:
     return live
 
 
-def _remove(slots: list[Slot]) -> None:
+def remove_slots(slots: list[Slot]) -> None:
     dropped: dict[Operation, set[int]] = defaultdict(set)
     for slot in slots:
         for op, index in slot.senders:

@@ -1,1 +1,1 @@
-pytest_plugins = ["run_lines"]
+pytest_plugins = ["on_devices", "run_lines"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from xdsl.ir import Operation, SSAValue
 from xdsl.traits import MemoryEffect, NoMemoryEffect, RecursiveMemoryEffect
 
+from pragmacc.ir.attributes import number
 from pragmacc.ir.editing import all_ops
 from pragmacc.ir.values import integer_of
 
@@ -34,6 +35,7 @@ _ACCESSES: dict[str, dict[int, tuple[bool, ...]]] = {
     "llvm.atomicrmw": {0: _UPDATE},
     "llvm.cmpxchg": {0: _UPDATE},
     "llvm.intr.memcpy": {0: _WRITE, 1: _READ},
+    "llvm.intr.memmove": {0: _WRITE, 1: _READ},
     "llvm.intr.memset": {0: _WRITE},
     "acc.atomic.read": {0: _READ, 1: _WRITE},
     "acc.atomic.write": {0: _WRITE},
@@ -80,6 +82,8 @@ _DIVISIONS = {
 
 def own_accesses(op: Operation) -> list[Access]:
     """Without those of the ops inside it."""
+    if op.name == "llvm.load" and ("volatile_" in op.properties or number(op, "ordering")):
+        return [Access(op, op.operands[0], writes) for writes in _UPDATE]
     if (table := _ACCESSES.get(op.name)) is not None:
         return [
             Access(op, op.operands[index], writes)

@@ -11,6 +11,9 @@ from pragmacc.errors import CompileError, Error
 
 COMMANDS = {
     # Each is a module of this package with `main(argv) -> int`.
+    "run": "build and run a program",
+    "emit": "print a program at one stage of compilation",
+    "devices": "list the devices, and why one cannot run",
     "opt": "run passes over MLIR text",
 }
 

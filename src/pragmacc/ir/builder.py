@@ -16,7 +16,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from xdsl.dialects import arith, complex, llvm, memref, scf
+from xdsl.dialects import arith, cf, complex, llvm, memref, scf
 from xdsl.dialects.builtin import (
     ArrayAttr,
     FloatAttr,
@@ -30,6 +30,9 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
+from pragmacc.diagnostics import Position
+from pragmacc.dialects.locations import position_in, position_of
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import (
     INDEX,
     as_memref,
@@ -227,6 +230,10 @@ class Builder:
     def at_end(block: Block, origin: Operation) -> Builder:
         return Builder(block, None, origin.location)
 
+    @property
+    def position(self) -> Position | None:
+        return position_in(self.location) or position_of(self.block.parent_op())
+
     # Ops and values
 
     def place(self, op: OpT) -> OpT:
@@ -372,7 +379,7 @@ class Builder:
             self.insert(llvm.StoreOp(self(value, i64).ssa, reference))
 
     def advance(self, pointer: Operand, count: Operand, type: Attribute = i8) -> Value:
-        """`pointer + count` as in C, for a pointer to `type`."""
+        """`pointer + count` for a pointer to `type`. The result may lie outside the allocation."""
         base, steps = self(pointer), self.cast(count, i64)
         if steps.known == 0:
             return base
@@ -432,6 +439,12 @@ class Builder:
         with self.inside(op.true_region.block):
             yield
             self.insert(scf.YieldOp())
+
+    def require(self, condition: Operand, message: str, fault: str = "ASSERTION") -> None:
+        """Unless `condition` holds, the program fails here. `fault` names the kind of error."""
+        test = self(condition, i1)
+        if not test.known:
+            Mark.FAULT.put(self.insert(cf.AssertOp(test.ssa, message)), fault)
 
     def branch(self, condition: Operand, types: Sequence[Attribute] = ()) -> Branch:
         test = self(condition, i1).ssa

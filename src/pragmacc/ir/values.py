@@ -1,7 +1,7 @@
 """Questions about single values that need no analysis."""
 
 from xdsl.dialects import arith, llvm
-from xdsl.dialects.builtin import IntegerAttr
+from xdsl.dialects.builtin import FloatAttr, IntegerAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.utils.hints import isa
 
@@ -26,6 +26,12 @@ def integer_of(value: SSAValue) -> int | None:
         number = integer_of(op.input)
         return None if number is None else wrap(number, bit_width(value.type))
     return None
+
+
+def float_of(value: SSAValue) -> float | None:
+    op = value.owner
+    is_constant = isinstance(op, arith.ConstantOp | llvm.ConstantOp)
+    return op.value.value.data if is_constant and isa(op.value, FloatAttr) else None
 
 
 def wrap(number: int, bits: int) -> int:

@@ -22,3 +22,16 @@ class Pass(ABC):
 
     @abstractmethod
     def apply(self, module: ModuleOp, report: Report) -> None: ...
+
+
+@dataclass(frozen=True)
+class Pipeline(Pass):
+    """A pass that is a run of others."""
+
+    @abstractmethod
+    def passes(self) -> list[Pass]: ...
+
+    def apply(self, module: ModuleOp, report: Report) -> None:
+        for each in self.passes():
+            each.apply(module, report)
+            report.raise_errors()

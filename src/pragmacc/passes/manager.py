@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import verifier
-from pragmacc.passes.base import Pass
+from pragmacc.passes.base import Pass, Pipeline
 
 Hook = Callable[[Pass, ModuleOp], None]
 
@@ -28,6 +28,10 @@ def run_passes(
     that each pass took.
     """
     for each in passes:
+        if isinstance(each, Pipeline):
+            hooks = {"before": before, "after": after}
+            run_passes(module, each.passes(), report, verify=verify, timed=timed, **hooks)
+            continue
         if before:
             before(each, module)
         start = time.perf_counter()

@@ -1,0 +1,20 @@
+"""Runs LLVM's optimizer."""
+
+# llvmlite has no type annotations.
+# pyright: reportUnknownMemberType=false
+
+from llvmlite import binding
+
+
+def parse(text: str, machine: binding.TargetMachine) -> binding.ModuleRef:
+    header = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
+    module = binding.parse_assembly(header + text, binding.create_context())
+    module.verify()
+    return module
+
+
+def optimize(module: binding.ModuleRef, machine: binding.TargetMachine, *, vectorize: bool) -> None:
+    tuning = binding.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = vectorize
+    builder = binding.create_pass_builder(machine, tuning)
+    builder.getModulePassManager().run(module, builder)

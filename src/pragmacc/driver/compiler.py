@@ -1,0 +1,100 @@
+"""Takes a module through the passes and a backend, as far as one stage."""
+
+from dataclasses import dataclass
+
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import ModuleOp
+
+from pragmacc.backends.cpu import CpuCode
+from pragmacc.backends.llvm.writer import is_external, linker_name
+from pragmacc.backends.ptx import GpuCode
+from pragmacc.diagnostics import Report, error, note
+from pragmacc.dialects.locations import position_of
+from pragmacc.dialects.printer import to_text
+from pragmacc.driver import loader
+from pragmacc.driver.loader import Object
+from pragmacc.errors import Error
+from pragmacc.ir import attributes
+from pragmacc.ir.editing import Symbols, all_ops, erase
+from pragmacc.ir.marks import Mark
+from pragmacc.ir.types import is_pointer, is_reference
+from pragmacc.passes.lowering.nvidia_kernels import DEVICE_MODULE, PTX
+from pragmacc.passes.manager import run_passes
+from pragmacc.passes.pipelines import Stages
+from pragmacc.passes.runtime_calls import string_global
+
+STAGES = ("acc", "codegen", "gpu", "llvm", "asm", "ptx")
+
+
+@dataclass
+class Compilation:
+    """One module on its way to one device. The module is changed in place."""
+
+    module: ModuleOp
+    device: str
+    report: Report
+    verify: bool = False
+    """Whether to verify what each pass leaves."""
+
+    def emit(self, stage: str) -> str:
+        if stage in ("acc", "codegen", "gpu"):
+            self._lower(stage)
+            return to_text(self.module)
+        if stage == "ptx" and self.device != "nvidia":
+            raise Error(f"only 'nvidia' runs PTX; '{self.device}' runs the code of stage 'asm'")
+        self._lower("llvm")
+        kernels = self._embed_kernels()
+        if stage == "ptx":
+            return kernels.ptx() if kernels else ""
+        host = CpuCode(self.module)
+        if stage == "asm":
+            return host.assembly()
+        return host.llvm() + (kernels.llvm() if kernels else "")
+
+    def build(self, *, owns_globals: bool = True) -> Object:
+        self._lower("llvm")
+        self._embed_kernels()
+        self._check_externals()
+        code = CpuCode(self.module, owns_globals=owns_globals)
+        symbols = Symbols(self.module).ops
+        variables = [
+            linker_name(op, name)
+            for name, op in symbols.items()
+            if isinstance(op, llvm.GlobalOp) and op.constant is None and not is_external(op)
+        ]
+        functions = [name for name, op in symbols.items() if Mark.EXPORTED.on(op)]
+        imports = [name for name, op in symbols.items() if is_external(op)]
+        return Object(code.object(), tuple(functions), tuple(variables), tuple(imports))
+
+    def _lower(self, last: str) -> None:
+        stages = Stages(self.device)
+        for stage in STAGES[: STAGES.index(last) + 1]:
+            run_passes(self.module, getattr(stages, stage)(), self.report, verify=self.verify)
+
+    def _embed_kernels(self) -> GpuCode | None:
+        symbols = Symbols(self.module).ops
+        kernels = symbols.get(DEVICE_MODULE)
+        if not isinstance(kernels, ModuleOp):
+            return None
+        kernels.detach()
+        code = GpuCode(kernels)
+        erase(symbols[PTX])
+        self.module.body.block.add_op(string_global(PTX, code.ptx().encode() + b"\0"))
+        return code
+
+    def _check_externals(self) -> None:
+        symbols = Symbols(self.module)
+        for op in all_ops(self.module):
+            name = attributes.referenced_symbol(op) or ""
+            target = symbols.get(name)
+            if target is None or not is_external(target):
+                continue
+            types = (*op.operand_types, *op.result_types)
+            if not loader.is_available(name) or any(
+                is_reference(t) and not is_pointer(t) for t in types
+            ):
+                raise error(
+                    position_of(op),
+                    f"'{name}' is declared but not defined",
+                    note("a program can call its own functions, the C library's and mlir-runner's"),
+                )

@@ -1,0 +1,51 @@
+"""Reads an op's properties and attributes as Python values."""
+
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DenseArrayBase,
+    IntegerAttr,
+    IntegerType,
+    StringAttr,
+    SymbolRefAttr,
+)
+from xdsl.ir import Attribute, Operation
+from xdsl.utils.hints import isa
+
+
+def number(op: Operation, name: str) -> int | None:
+    value = op.get_attr_or_prop(name)
+    return value.value.data if isa(value, IntegerAttr) else None
+
+
+def numbers(op: Operation, name: str) -> list[int]:
+    return numbers_in(op.get_attr_or_prop(name))
+
+
+def numbers_in(value: Attribute | None) -> list[int]:
+    if isa(value, DenseArrayBase[IntegerType]):
+        return list(value.get_values())
+    if isa(value, ArrayAttr[IntegerAttr]):
+        return [each.value.data for each in value]
+    return []
+
+
+def text(op: Operation, name: str) -> str | None:
+    """A string, or the name in a symbol reference."""
+    value = op.get_attr_or_prop(name)
+    if isinstance(value, SymbolRefAttr):
+        return value.root_reference.data
+    return value.data if isinstance(value, StringAttr) else None
+
+
+def referenced_symbol(op: Operation) -> str | None:
+    """The function that `op` calls, or the function or global whose address it takes."""
+    name = _REFERENCES.get(op.name)
+    return None if name is None else text(op, name)
+
+
+_REFERENCES = {
+    "func.call": "callee",
+    "llvm.call": "callee",
+    "llvm.mlir.addressof": "global_name",
+    "memref.get_global": "name",
+}

@@ -1,0 +1,31 @@
+"""The attributes that our passes leave on ops of other dialects, for later passes to read."""
+
+from enum import StrEnum
+
+from xdsl.dialects.builtin import StringAttr, UnitAttr
+from xdsl.ir import Operation
+
+
+class Mark(StrEnum):
+    SIMD = "pragmacc.simd"
+    """On `scf.for`: no iteration touches memory that another writes."""
+    KERNEL = "pragmacc.kernel"
+    """On a function: each thread of a launch calls it."""
+    THREADS = "pragmacc.threads"
+    """On a kernel: the most threads that one of its blocks has."""
+    EXPORTED = "pragmacc.exported"
+    """On a function: the object file defines it under exactly this name."""
+    NO_RETURN = "pragmacc.no_return"
+    """On a function declaration."""
+    FAULT = "pragmacc.fault"
+    """On `cf.assert`: the name of the `Fault` that it raises, if not ASSERTION."""
+
+    def on(self, op: Operation) -> bool:
+        return self in op.attributes
+
+    def text(self, op: Operation) -> str | None:
+        value = op.attributes.get(self)
+        return value.data if isinstance(value, StringAttr) else None
+
+    def put(self, op: Operation, text: str | None = None) -> None:
+        op.attributes[self.value] = UnitAttr() if text is None else StringAttr(text)

@@ -1,0 +1,1 @@
+"""Passes on the codegen ops that every device shares."""

@@ -1,0 +1,1 @@
+"""From codegen ops to gangs that are plain calls, with SIMD loops."""

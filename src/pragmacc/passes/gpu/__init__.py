@@ -1,0 +1,1 @@
+"""From codegen ops to blocks of threads: `acc-cg-to-gpu` and its parts."""

@@ -1,0 +1,152 @@
+"""Gives each allocation its memory: the stack, the heap or the device.
+
+An `alloca` of a small, fixed size stays on the stack. Any other would overflow it sooner or later,
+so it takes a block of the heap until its scope ends, once for all the iterations of the loops
+around it if its size allows. `gpu.alloc` takes device memory in the order of the queue.
+
+    %a = memref.alloca(%n) : memref<?xf64>
+
+becomes
+
+    %block = func.call @pragmacc_temporary(%site, %bytes)
+    ...
+    func.call @pragmacc_drop_temporary(%block)
+"""
+
+import dataclasses
+from dataclasses import dataclass
+
+from xdsl.dialects import gpu, llvm, memref, scf
+from xdsl.dialects.builtin import ModuleOp, NoneAttr, i64
+from xdsl.ir import Operation
+
+from pragmacc.analysis.memory import root_of
+from pragmacc.analysis.storage import STACK_BYTES, bytes_of
+from pragmacc.diagnostics import Report, error
+from pragmacc.dialects import acc
+from pragmacc.dialects.locations import position_of
+from pragmacc.ir import attributes
+from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.descriptor import (
+    Descriptor,
+    address_of,
+    extents,
+    pack,
+    size_of,
+    stored_type,
+    unpack,
+)
+from pragmacc.ir.editing import defined_in, erase, find, replace, terminator
+from pragmacc.ir.types import INDEX, as_memref, is_memref, is_reference
+from pragmacc.ir.values import integer_of
+from pragmacc.passes.base import Pass
+from pragmacc.passes.runtime_calls import Runtime, queue_around
+
+_ALIGNMENT = 16
+"""Enough for a view of the same bytes as any other type."""
+
+
+@dataclass(frozen=True)
+class LowerAllocations(Pass):
+    name = "lower-allocations"
+
+    def apply(self, module: ModuleOp, report: Report) -> None:
+        runtime = Runtime(module)
+        for op in find(module, gpu.MemcpyOp):
+            _fetch(runtime, op)
+        for op in find(module, gpu.AllocOp | gpu.DeallocOp):
+            if any(isinstance(type, gpu.AsyncTokenType) for type in op.result_types):
+                raise error(position_of(op), f"'{op.name}' cannot be asynchronous")
+        for op in find(module, memref.DeallocOp | gpu.DeallocOp):
+            b = Builder.before(op)
+            block = unpack(b, op.operands[-1]).base
+            if isinstance(op, gpu.DeallocOp):
+                runtime.do(b, "drop_scratch", block, queue_around(b, op))
+            else:
+                runtime.do(b, "free", block)
+            erase(op)
+        for op in find(module, memref.AllocaOp | llvm.AllocaOp | memref.AllocOp | gpu.AllocOp):
+            _allocate(runtime, op)
+
+
+def _allocate(runtime: Runtime, op: Operation) -> None:
+    size = bytes_of(op)
+    is_small = size is not None and size <= STACK_BYTES
+    is_local = isinstance(op, memref.AllocaOp | llvm.AllocaOp)
+    if isinstance(op, llvm.AllocaOp) and is_small:
+        return
+    if is_local and not is_small:
+        _leave_loops(op)
+    b, result = Builder.before(op), op.results[0]
+    if isinstance(op, llvm.AllocaOp):
+        element, count, array = op.properties["elem_type"], b.cast(op.size, INDEX), None
+    else:
+        array, count = _arrangement(b, op)
+        element = stored_type(array.element)
+    bytes = count * size_of(b, element)
+    name = acc.variable_name(result) or result.name_hint
+    if isinstance(op, gpu.AllocOp):
+        block = runtime.ask(b, "scratch", runtime.site(b, name), bytes, queue_around(b, op))
+    elif not is_local:
+        block = runtime.ask(b, "alloc", runtime.site(b, name), bytes)
+    elif not is_small and (ends := _scope_ends(op)):
+        block = runtime.ask(b, "temporary", runtime.site(b, name), b.max(bytes, 0))
+        for end in ends:
+            runtime.do(Builder.before(end, op), "drop_temporary", block)
+    else:
+        alignment = max(attributes.number(op, "alignment") or 0, _ALIGNMENT)
+        block = b.emit(llvm.AllocaOp(b.cast(count, i64).ssa, element, alignment))
+    replace(
+        op,
+        [block if array is None else pack(b, dataclasses.replace(array, base=block), result.type)],
+    )
+
+
+def _arrangement(b: Builder, op: Operation) -> tuple[Descriptor, Value]:
+    """Where the elements of a new memref lie, and how many its block must hold."""
+    type = as_memref(op.results[0].type)
+    sizes = extents(b, type, [size for size in op.operands if size.type == INDEX])
+    array = Descriptor.dense(b, type.element_type, 0, sizes)
+    if isinstance(type.layout, NoneAttr):
+        return array, b.product(sizes)
+    offset, fixed = type.get_offset() or 0, type.get_strides() or [None] * len(sizes)
+    strides = [each if n is None else b(n) for n, each in zip(fixed, array.strides, strict=True)]
+    last = b(offset)
+    for size, stride in zip(sizes, strides, strict=True):
+        last += b.max(size - 1, 0) * stride
+    return dataclasses.replace(array, offset=b(offset), strides=strides), last + 1
+
+
+def _leave_loops(op: Operation) -> None:
+    while isinstance(loop := op.parent_op(), scf.ForOp):
+        inner = [size for size in op.operands if defined_in(size, loop)]
+        if any(integer_of(size) is None for size in inner):
+            return
+        b = Builder.before(loop, op)
+        op.operands = [b(integer_of(s) or 0, s.type).ssa if s in inner else s for s in op.operands]
+        b.place(op)
+
+
+def _scope_ends(op: Operation) -> list[Operation]:
+    """Where a local's life is sure to end; nowhere, if it may outlive its region."""
+    block, region = op.parent, op.parent_region()
+    assert block is not None and region is not None
+    holder = op.parent_op()
+    if block is not region.first_block:
+        return []
+    ends = [end for each in region.blocks if (end := terminator(each)) and not end.successors]
+    escapes = any(is_reference(value.type) for end in ends for value in end.operands)
+    return [] if escapes and holder is not None and holder.results else ends
+
+
+def _fetch(runtime: Runtime, op: gpu.MemcpyOp) -> None:
+    types = op.src.type, op.dst.type
+    is_dense = all(is_memref(type) and isinstance(type.layout, NoneAttr) for type in types)
+    if op.results or not is_dense or isinstance(root_of(op.dst).owner, gpu.AllocOp):
+        raise error(position_of(op), "'gpu.memcpy' can only bring a dense array to the host")
+    b = Builder.before(op)
+    source = unpack(b, op.src)
+    bytes = b.product(source.sizes) * size_of(b, source.element)
+    places = address_of(b, op.dst), source.address(b)
+    runtime.do(b, "fetch", runtime.site(b), *places, bytes, queue_around(b, op))
+    erase(op)

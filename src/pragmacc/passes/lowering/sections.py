@@ -1,0 +1,120 @@
+"""The elements that a data clause names, described as the runtime's `pragmacc_section`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import i64
+from xdsl.ir import Attribute, SSAValue
+
+from pragmacc.diagnostics import error
+from pragmacc.dialects import acc
+from pragmacc.ir.bits import slots
+from pragmacc.ir.builder import Builder, Operand, Value
+from pragmacc.ir.descriptor import pack, size_of, unpack
+from pragmacc.ir.types import INDEX, is_memref, is_pointer
+
+
+@dataclass(frozen=True)
+class Section:
+    variable: SSAValue
+    start: Value
+    """The host address of the first element."""
+    address: Value
+    """Of the description, for the runtime."""
+
+    def relocated(self, b: Builder, device_start: Operand) -> Value:
+        """The variable as the device sees it, where the section's copy starts at that address."""
+
+        def moved(pointer: Operand) -> Value:
+            distance = _as_integer(b, pointer) - _as_integer(b, self.start)
+            return b.advance(device_start, distance)
+
+        if not is_memref(self.variable.type):
+            return moved(self.variable)
+        host = unpack(b, self.variable)
+        return pack(b, replace(host, base=moved(host.base)), self.variable.type)
+
+
+def _as_integer(b: Builder, pointer: Operand) -> Value:
+    return b.emit(llvm.PtrToIntOp(b(pointer).ssa, i64))
+
+
+def has_known_size(variable: SSAValue, type: Attribute, bounds: Sequence[SSAValue]) -> bool:
+    """A pointer tells nothing of its target: that takes a `varType`, or a stride in bytes."""
+    if not is_pointer(variable.type) or not is_pointer(type):
+        return True
+    first = bounds[0].owner if bounds else None
+    return isinstance(first, acc.DataBoundsOp) and bool(first.stride_in_bytes)
+
+
+def describe(
+    b: Builder, variable: SSAValue, type: Attribute, bounds: Sequence[SSAValue]
+) -> Section:
+    """`type` is the data op's `varType`. Bounds come innermost first."""
+    ranges = [_bounds_op(b, each) for each in bounds]
+    if is_memref(variable.type):
+        start, element, dims = _of_memref(b, variable, ranges)
+    elif not is_pointer(variable.type):
+        raise error(b.position, f"a variable of type '{variable.type}' cannot be in a data clause")
+    elif has_known_size(variable, type, bounds):
+        start, element, dims = _of_pointer(b, variable, type, ranges)
+    else:
+        start, element, dims = b(variable), b(1), [(b(0), b(1))]
+    members: list[Operand] = [start, element, len(dims), *(n for dim in dims for n in dim)]
+    return Section(variable, start, slots(b, members))
+
+
+_Elements = tuple[Value, Value, list[tuple[Value, Value]]]
+"""The first address, an element's size, and each dimension's extent and stride in bytes."""
+
+
+def _bounds_op(b: Builder, bounds: SSAValue) -> acc.DataBoundsOp:
+    if not isinstance(bounds.owner, acc.DataBoundsOp):
+        raise error(b.position, "the bounds of a data clause must come straight from 'acc.bounds'")
+    return bounds.owner
+
+
+def range_of(b: Builder, bounds: acc.DataBoundsOp) -> tuple[Value, Value]:
+    """The first index and the count. With both, the upper bound says what the section is, since
+    flang gives the whole array's extent beside it."""
+    first = b.cast(bounds.lowerbound or 0, INDEX)
+    if bounds.upperbound is not None:
+        return first, b.max(b.cast(bounds.upperbound, INDEX) - first + 1, 0)
+    return first, b.max(b.cast(bounds.extent or 0, INDEX), 0)
+
+
+def _of_memref(b: Builder, variable: SSAValue, bounds: list[acc.DataBoundsOp]) -> _Elements:
+    array = unpack(b, variable)
+    rank, element = len(array.sizes), size_of(b, array.element)
+    if len(bounds) > rank:
+        raise error(b.position, f"{len(bounds)} bounds are given for a variable of rank {rank}")
+    whole = [(b(0), size) for size in array.sizes[: rank - len(bounds)]]
+    ranges = whole + [range_of(b, each) for each in reversed(bounds)]
+    for (first, count), size in list(zip(ranges, array.sizes, strict=True))[len(whole) :]:
+        inside = count.equals(0) | ((first >= 0) & (first + count <= size))
+        b.require(inside, "this section reaches outside its array", "INDEX")
+    dims = [(n, step * element) for (_, n), step in zip(ranges, array.strides, strict=True)]
+    return array.address(b, [first for first, _ in ranges]), b(element), dims
+
+
+def _of_pointer(
+    b: Builder, variable: SSAValue, type: Attribute, bounds: list[acc.DataBoundsOp]
+) -> _Elements:
+    """Rows are as long as an array type says, else as a stride says, else as the section."""
+    lengths: list[int] = []
+    while isinstance(type, llvm.LLVMArrayType) and len(lengths) < len(bounds):
+        lengths.insert(0, type.size.data)
+        type = type.type
+    element = b.cast(bounds[0].stride or 1, INDEX) if is_pointer(type) else b(size_of(b, type))
+    start, step = b(variable), element
+    dims: list[tuple[Value, Value]] = []
+    for axis, each in enumerate(bounds):
+        first, count = range_of(b, each)
+        if each.stride is not None:
+            given = b.cast(each.stride, INDEX)
+            step = given if each.stride_in_bytes else b.max(step, given * element)
+        start = b.advance(start, first * step)
+        dims.insert(0, (count, step))
+        step *= lengths[axis] if axis < len(lengths) else first + count
+    return start, element, dims

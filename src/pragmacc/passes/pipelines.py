@@ -1,0 +1,99 @@
+"""The order of the passes, from what a front end builds to what a backend translates."""
+
+from dataclasses import dataclass
+
+from pragmacc.dialects.acc import DeviceType
+from pragmacc.passes.base import Pass
+from pragmacc.passes.constructs.collapse_loops import CollapseLoops
+from pragmacc.passes.constructs.compute_lowering import ComputeLowering
+from pragmacc.passes.constructs.if_clause_lowering import IfClauseLowering
+from pragmacc.passes.constructs.implicit_data import ImplicitData
+from pragmacc.passes.constructs.legalize_data_values import LegalizeDataValues
+from pragmacc.passes.constructs.loop_tiling import LoopTiling
+from pragmacc.passes.constructs.recipe_materialization import RecipeMaterialization
+from pragmacc.passes.constructs.select_device_type import SelectDeviceType
+from pragmacc.passes.constructs.specialize_for_device import SpecializeForDevice
+from pragmacc.passes.cpu.cg_to_cpu import CodegenToCpu
+from pragmacc.passes.gpu.cg_to_gpu import CodegenToGpu
+from pragmacc.passes.lowering.allocations import LowerAllocations
+from pragmacc.passes.lowering.arithmetic import ExpandArithmetic
+from pragmacc.passes.lowering.atomics import LowerAtomics
+from pragmacc.passes.lowering.cpu_kernels import KernelsToCpu
+from pragmacc.passes.lowering.data import LowerData
+from pragmacc.passes.lowering.directives import LowerDirectives
+from pragmacc.passes.lowering.divisions import GuardDivisions
+from pragmacc.passes.lowering.entry_points import AddEntryPoints
+from pragmacc.passes.lowering.faults import LowerFaults
+from pragmacc.passes.lowering.memrefs import FlattenMemrefs
+from pragmacc.passes.lowering.nvidia_kernels import KernelsToNvidia
+from pragmacc.passes.lowering.outline import OutlineKernels
+from pragmacc.passes.lowering.printing import LowerPrinting
+from pragmacc.passes.lowering.unused_symbols import RemoveUnusedSymbols
+from pragmacc.passes.parallelism.assign_parallelism import AssignParallelism
+from pragmacc.passes.parallelism.infer_scalars import InferScalars
+from pragmacc.passes.routines.bind_routine import BindRoutine
+from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
+from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
+from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
+from pragmacc.passes.structure.inline import Inline
+from pragmacc.passes.structure.promote_locals import PromoteLocals
+
+_DEVICE_TYPES = {"host": DeviceType.HOST, "multicore": DeviceType.MULTICORE}
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Each stage's passes for one device. A stage starts from what the one before it leaves."""
+
+    device: str
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.device not in _DEVICE_TYPES
+
+    def acc(self) -> list[Pass]:
+        """To constructs in which nothing is implicit, and each loop has its levels."""
+        device_type = _DEVICE_TYPES.get(self.device, DeviceType.NVIDIA)
+        return [
+            SelectDeviceType(device_type),
+            ImplicitRoutine(device_type),
+            BindRoutine(device_type),
+            Inline(),
+            PromoteLocals(),
+            GlobalsToArguments(),
+            ImplicitDeclare(map_globals=True),
+            SpecializeForDevice(),
+            CollapseLoops(),
+            InferScalars(),
+            ImplicitData(enforce_default_none=True, copy_back_unwritten=False),
+            IfClauseLowering(),
+            LegalizeDataValues(),
+            LoopTiling(innermost_first=True, collapse_tiles=True),
+            AssignParallelism(),
+        ]
+
+    def codegen(self) -> list[Pass]:
+        """To the codegen ops."""
+        return [RecipeMaterialization(), ComputeLowering(open_widths=True)]
+
+    def gpu(self) -> list[Pass]:
+        """To `gpu.launch`."""
+        return [CodegenToGpu() if self.is_gpu else CodegenToCpu(simd=self.device != "host")]
+
+    def llvm(self) -> list[Pass]:
+        """To functions, pointers and calls into the runtime."""
+        return [
+            LowerData(separate_memory=self.is_gpu),
+            LowerDirectives(gpu=self.is_gpu),
+            LowerPrinting(),
+            LowerAtomics(),
+            GuardDivisions(),
+            ExpandArithmetic(),
+            LowerFaults(),
+            LowerAllocations(),
+            FlattenMemrefs(),
+            OutlineKernels(),
+            AddEntryPoints(),
+            KernelsToNvidia() if self.device == "nvidia" else KernelsToCpu(),
+            RemoveUnusedSymbols(),
+        ]

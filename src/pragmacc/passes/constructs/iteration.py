@@ -36,7 +36,7 @@ def normalize(loop: acc.LoopOp, *, from_zero: bool = False) -> None:
         counter = inside(body.insert_arg(INDEX, variable.index))
         has_end = not inclusive or widths[2] < 64 or upper.known not in (None, _LARGEST)
         if step.known == 1 and has_end and not from_zero:
-            spaces.append((lower, upper + int(inclusive), step))
+            spaces.append((lower, upper + 1 if inclusive else upper, step))
             renamed.append(_rename(inside, variable, counter))
         else:
             spaces.append((b(0), trip_count(b, lower, upper, step, inclusive), b(1)))

@@ -206,8 +206,8 @@ class _Copy:
         return values[0]
 
     def _section(self, b: Builder) -> list[Span]:
-        section = [span_of(b, each) for each in reversed(self.clause.bounds)]
-        return section or require_storage(self.clause).whole(b, self.original)
+        given = [span_of(b, each) for each in reversed(self.clause.bounds)]
+        return require_storage(self.clause).section(b, self.original, given)
 
     def _inline(self, b: Builder, region: Region, *variables: Operand) -> list[SSAValue]:
         copy = region.clone()
@@ -243,7 +243,7 @@ class _Copy:
         """
         if not arguments:
             return []
-        spans = self._section(b)[::-1]
+        spans = [span_of(b, each) for each in self.clause.bounds] or self._section(b)[::-1]
         given = [each.owner for each in self.clause.bounds] or [None] * len(spans)
         strides = [_stride(b, each) for each in given]
         if all(is_integer(each.type) for each in arguments) and len(arguments) == 3 * len(spans):

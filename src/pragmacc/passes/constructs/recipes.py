@@ -107,7 +107,7 @@ class _Generator:
             private = storage.allocate(b, variables[0], section).ssa
             if operator:
                 identity = reductions.identity(b, operator, storage.element)
-                with each_element(b, section or storage.whole(b, private)) as index:
+                with each_element(b, storage.section(b, private, section)) as index:
                     storage.store(b, identity, private, index)
             return acc.YieldOp(private)
 
@@ -116,13 +116,13 @@ class _Generator:
             if is_memref(type) and not section:
                 b.insert(memref.CopyOp(source, target))
             else:
-                with each_element(b, section or storage.whole(b, source)) as index:
+                with each_element(b, storage.section(b, source, section)) as index:
                     storage.store(b, storage.load(b, source, index), target, index)
             return acc.TerminatorOp()
 
         def join(b: Builder, variables: Sequence[SSAValue], section: Sequence[Span]) -> Operation:
             assert operator is not None
-            with each_element(b, section or storage.whole(b, variables[0])) as index:
+            with each_element(b, storage.section(b, variables[0], section)) as index:
                 parts = [storage.load(b, variable, index) for variable in variables]
                 storage.store(b, reductions.combine(b, operator, *parts), variables[0], index)
             return acc.YieldOp(variables[0])

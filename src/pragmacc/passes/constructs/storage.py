@@ -54,6 +54,11 @@ class Storage(ABC):
     def rank(self) -> int:
         return len(self.extents)
 
+    def section(self, b: Builder, variable: SSAValue, given: Sequence[Span]) -> list[Span]:
+        """Outer dimensions that have no bounds are whole."""
+        missing = self.rank - len(given)
+        return [*self.whole(b, variable)[:missing], *given] if missing else list(given)
+
     @abstractmethod
     def whole(self, b: Builder, variable: SSAValue) -> list[Span]:
         """The section that covers the variable."""
@@ -155,7 +160,7 @@ def storage_of(type: Attribute, pointee: Attribute | None, bounds: int = 0) -> S
 
     `pointee` is what a pointer points at, as a clause's `varType` gives it.
     """
-    if is_memref(type) and bounds in (0, type.get_num_dims()):
+    if is_memref(type) and bounds <= type.get_num_dims():
         return MemRefStorage(type.element_type, tuple(shape_of(type)), type)
     if is_pointer(type) and pointee is not None:
         element, extents = pointee, list[int | None]()

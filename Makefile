@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/c/*/*.[ch])
 
-.PHONY: setup demo test lint lint-c bench docs clean
+.PHONY: setup demo test lint lint-c sanitize bench docs clean
 
 setup: .venv/built
 
@@ -27,9 +27,16 @@ lint: setup lint-c
 	$(BIN)/pyright
 	$(BIN)/lint-imports --no-cache
 
+sanitize: setup
+	SANITIZE=address,undefined $(BIN)/pytest --quiet tests/runtime/test_programs.py
+	SANITIZE=thread $(BIN)/pytest --quiet tests/runtime/test_programs.py
+
 lint-c:
 	$(CC) -std=c11 -D_GNU_SOURCE -O2 -Wall -Wextra -Wpedantic -Werror -fPIC -shared \
 		$(filter %.c,$(RUNTIME)) -o /dev/null
+
+docs: setup
+	$(BIN)/python docs/reference/generate.py
 
 clean:
 	rm -rf .venv build src/*.egg-info src/pragmacc/runtime/*.so

@@ -36,6 +36,7 @@ def test_the_first_device(python, stand_in, settings, expected):
         ("nvidia", NO_GPU, "device 'nvidia' cannot run: the NVIDIA driver finds no GPU"),
         ("nvidia", {"STAND_IN_INIT": "803"}, "the NVIDIA driver cannot start: error 803"),
         ("nvidia", {"ACC_DEVICE_NUM": "2"}, "is 2, but the last 'nvidia' device is number 1"),
+        ("host", {"ACC_DEVICE_NUM": "1"}, "is 1, but the last 'host' device is number 0"),
         ("multicore", {"ACC_NUM_CORES": "0"}, "ACC_NUM_CORES is '0', but must be a whole number"),
         ("multicore", {"ACC_NUM_CORES": "2x"}, "ACC_NUM_CORES is '2x', but must be"),
         ("sim", {"PRAGMACC_SIM_MEMORY": "1GB"}, "is '1GB', but must be a size such as"),
@@ -46,6 +47,11 @@ def test_a_bad_setting_is_an_error_that_says_why(python, stand_in, device, setti
     printed = python(REPORT, ACC_DEVICE_TYPE=device, **stand_in, **settings)
     assert printed.startswith("DeviceError ")
     assert expected in printed
+
+
+def test_a_gpus_number_does_not_rule_out_the_cpu(python, stand_in):
+    script = "devices.set_device_type('host'); print(devices.get_device_num('nvidia'))"
+    assert python(script, **stand_in, ACC_DEVICE_NUM="1") == "1\n"
 
 
 def test_an_old_driver_is_not_used(python, build, tmp_path):

@@ -29,7 +29,11 @@ def run(build, stand_in, clean_environment):
     program = build("cases", *SOURCES, *runtime, "-lm", "-ldl")
 
     def run_case(name, device):
-        settings = {"ACC_DEVICE_TYPE": device, "ACC_NUM_CORES": "4"}
+        settings = {
+            "ACC_DEVICE_TYPE": device,
+            "ACC_NUM_CORES": "4",
+            "TSAN_OPTIONS": "atexit_sleep_ms=0",
+        }
         environment = clean_environment | stand_in | settings
         return subprocess.run(
             [program, name], env=environment, capture_output=True, text=True, timeout=120
@@ -40,8 +44,8 @@ def run(build, stand_in, clean_environment):
 
 @pytest.mark.parametrize(("name", "device"), CASES)
 def test_case(run, name, device):
-    if SANITIZER == "thread" and name.startswith("forks"):
-        pytest.skip("ThreadSanitizer cannot follow a fork of several threads")
+    if SANITIZER and name.startswith("forks") and device != "nvidia":
+        pytest.skip("a sanitizer's own locks do not survive a fork of several threads")
     result = run(name, device)
     assert (result.returncode, result.stderr) == (0, "")
 

@@ -40,7 +40,7 @@ enum {
   DYNAMIC = PRAGMACC_DYNAMIC,
 };
 
-/* Sizes that are left at 0 are 1, and so is unknown work. */
+/* A size that is left at 0 is 1, and work that is left at 0 is unknown. */
 typedef struct {
   pragmacc_kernel *kernel;
   int64_t grid[3], block[3], shared_bytes, work;

@@ -117,6 +117,18 @@ static void note_thread(const pragmacc_thread *thread) {
   threads[thread->block_id[0]] = pthread_self();
 }
 
+static void expect_same_thread(const pragmacc_thread *thread) {
+  EXPECT(pthread_equal(threads[thread->block_id[0]], pthread_self()));
+}
+
+TEST(a_block_goes_to_the_same_thread_each_time, "multicore") {
+  use_all_threads();
+  for (int i = 0; i < 10; i++) {
+    await_sleeping_workers();
+    on_each_thread(SYNC, 4, i ? expect_same_thread : note_thread);
+  }
+}
+
 static void freeze(int signal) {
   (void)signal;
   frozen++;

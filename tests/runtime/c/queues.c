@@ -78,9 +78,9 @@ TEST(a_long_chain_of_queues_keeps_its_order, "multicore sim") {
 }
 
 TEST(a_long_queue_keeps_its_order, "multicore sim") {
-  for (intptr_t i = 0; i < 50000; i++) LAUNCH(1, expect_turn, .arguments = {(void *)i});
+  for (intptr_t i = 0; i < 70000; i++) LAUNCH(1, expect_turn, .arguments = {(void *)i});
   wait_for(1);
-  EXPECT(digits == 50000);
+  EXPECT(digits == 70000);
 }
 
 TEST(polling_ends, "host multicore sim nvidia") {

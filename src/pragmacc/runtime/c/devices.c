@@ -81,6 +81,8 @@ int64_t chosen_number(const device_type *type) {
   if (!last) last = main_choice.of_type[index_of(type)];
   if (last) return last->number;
   int64_t number = number_setting("ACC_DEVICE_NUM", 0, MOST_DEVICES - 1, 0);
+  /* A program that was given a GPU's number may still turn to the CPU. */
+  if (number && !type->separate_memory && type != default_type(NULL)) return 0;
   if (number >= type->count())
     fail(NULL, PRAGMACC_DEVICE_ERROR,
          "ACC_DEVICE_NUM is %" PRId64 ", but the last '%s' device is number %" PRId64, number,

@@ -10,6 +10,7 @@
 enum {
   /* Operations that repay a thread's joining in: about a microsecond of vector code. */
   WORK_PER_THREAD = 1 << 14,
+  WORK_PER_BITE = 1 << 17, /* and that repay the atomic operation which claims them */
   WORK_PER_FIBER = 256,
   /* Each may need 1024 stacks and their guards, and Linux allows a process 65530 regions. */
   MOST_THREADS_WITH_FIBERS = 16,
@@ -23,11 +24,6 @@ typedef struct {
   bool has_fibers;
   pragmacc_error error;
 } grid;
-
-typedef struct {
-  grid *grid;
-  int64_t begin, end;
-} block_range;
 
 void poison(void *memory, size_t bytes) {
   const int64_t pattern = POISON;
@@ -57,36 +53,54 @@ static int64_t block_at_turn(const grid *grid, int64_t turn) {
   return permute(turn, grid->blocks, grid->schedule.seed);
 }
 
-static void run_blocks(void *argument) {
-  const block_range *range = argument;
-  grid *grid = range->grid;
+static void run_range(grid *grid, pragmacc_thread *thread, int64_t begin, int64_t end) {
   const pragmacc_launch_plan *plan = grid->plan;
-  const int64_t *size = plan->grid;
-  current_frame()->in_kernel = true;
-  pragmacc_thread thread = {
-      .grid_dim = {size[0], size[1], size[2]},
-      .block_dim = {plan->block[0], plan->block[1], plan->block[2]},
-      .shared = plan->shared_bytes ? pragmacc_temporary(grid->site, plan->shared_bytes) : NULL};
-
-  for (int64_t turn = range->begin; turn < range->end && !has_failed(&grid->error); turn++) {
-    int64_t block = thread.block_id[0] = block_at_turn(grid, turn);
+  const int64_t *size = thread->grid_dim;
+  pragmacc_kernel *kernel = (pragmacc_kernel *)(uintptr_t)plan->code;
+  for (int64_t turn = begin; turn < end && !has_failed(&grid->error); turn++) {
+    int64_t block = thread->block_id[0] = block_at_turn(grid, turn);
     if (size[0] != grid->blocks) {
-      thread.block_id[0] = block % size[0];
-      thread.block_id[1] = block / size[0] % size[1];
-      thread.block_id[2] = block / size[0] / size[1];
+      thread->block_id[0] = block % size[0];
+      thread->block_id[1] = block / size[0] % size[1];
+      thread->block_id[2] = block / size[0] / size[1];
     }
-    if (thread.shared && grid->schedule.poisoned) poison(thread.shared, (size_t)plan->shared_bytes);
+    if (thread->shared && grid->schedule.poisoned)
+      poison(thread->shared, (size_t)plan->shared_bytes);
     if (grid->has_fibers)
-      run_block(plan, &thread, grid->schedule.order,
-                scramble((uint64_t)block) ^ grid->schedule.seed, &grid->error);
-    else ((pragmacc_kernel *)(uintptr_t)plan->code)(plan->arguments, &thread);
+      run_block(plan, thread, grid->schedule.order, scramble((uint64_t)block) ^ grid->schedule.seed,
+                &grid->error);
+    else kernel(plan->arguments, thread);
   }
+}
+
+static void run_portions(grid *grid, portion *portion) {
+  const pragmacc_launch_plan *plan = grid->plan;
+  pragmacc_thread thread; /* set field by field: clearing it all first takes as long as the rest */
+  for (int i = 0; i < 3; i++) {
+    thread.block_id[i] = thread.thread_id[i] = 0;
+    thread.grid_dim[i] = plan->grid[i];
+    thread.block_dim[i] = plan->block[i];
+  }
+  thread.shared = plan->shared_bytes ? pragmacc_temporary(grid->site, plan->shared_bytes) : NULL;
+  do run_range(grid, &thread, portion->begin, portion->end);
+  while (pool_take_more(portion));
   if (thread.shared) pragmacc_drop_temporary(thread.shared);
 }
 
-static void attempt_blocks(void *context, int64_t begin, int64_t end) {
+typedef struct {
+  grid *grid;
+  portion *portion;
+} visit;
+
+static void run_visit(void *argument) {
+  visit *visit = argument;
+  current_frame()->in_kernel = true;
+  run_portions(visit->grid, visit->portion);
+}
+
+static void attempt_portions(void *context, portion *portion) {
   grid *grid = context;
-  attempt(run_blocks, &(block_range){grid, begin, end}, &grid->error);
+  attempt(run_visit, &(visit){grid, portion}, &grid->error);
 }
 
 static int64_t threads_worth_using(const grid *grid, int64_t block_threads) {
@@ -106,7 +120,14 @@ void run_grid(pragmacc_site site, const pragmacc_launch_plan *plan, schedule sch
   grid.blocks = plan->grid[0] * plan->grid[1] * plan->grid[2];
   grid.has_fibers = block_threads > 1;
   grid.error.kind = PRAGMACC_OK;
-  pool_run(attempt_blocks, &grid, grid.blocks,
-           schedule.parallel ? threads_worth_using(&grid, block_threads) : 1);
+  int64_t threads = schedule.parallel ? threads_worth_using(&grid, block_threads) : 1;
+  if (threads > 1 && grid.blocks > 1) {
+    int64_t bites =
+        plan->work < 0 || grid.has_fibers ? grid.blocks : plan->work / WORK_PER_BITE + 1;
+    pool_run(attempt_portions, &grid, grid.blocks, grid.blocks / bites, threads);
+  } else {
+    /* With no other thread to wait for, a fault can unwind straight to the caller's frame. */
+    run_portions(&grid, &(portion){0, grid.blocks, NULL});
+  }
   if (grid.error.kind) fail_again(&grid.error);
 }

@@ -11,11 +11,12 @@ enum { MOST_BLOCK_THREADS = 1024 };
 
 typedef enum { FORWARD, REVERSE, RANDOM } order;
 
+/* It fits a register. */
 typedef struct {
-  bool parallel; /* blocks may go to the pool */
-  bool poisoned; /* shared memory starts as poison */
-  order order;   /* of blocks, and of the threads in each */
   uint32_t seed;
+  unsigned order : 2;    /* of blocks, and of the threads in each */
+  unsigned parallel : 1; /* blocks may go to the pool */
+  unsigned poisoned : 1; /* shared memory starts as poison */
 } schedule;
 
 /* What memory holds before it is written: a NaN as float or double, and no valid address. */

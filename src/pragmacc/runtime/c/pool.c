@@ -22,7 +22,7 @@ enum {
   MOST_TABLES = 16,
   MOST_UNITS = 1 << 30,
   BITES = 8,         /* a bite is this fraction of what a share has left */
-  PATIENT_TURNS = 32 /* before stealing: shares that end nearly together are left alone */
+  PATIENT_TURNS = 16 /* before stealing: shares that end nearly together are left alone */
 };
 #define CALLER_ASLEEP (UINT32_C(1) << 31)
 
@@ -36,6 +36,7 @@ typedef struct {
 /* Each has its own copy of the job, so that one cache miss tells a worker everything. */
 typedef struct {
   alignas(LINE) _Atomic uint64_t left; /* the first unit in the low half, the end in the high */
+  _Atomic uint32_t least;              /* units in a bite */
   job job;
 } share;
 
@@ -70,28 +71,45 @@ static uint64_t pack(uint64_t begin, uint64_t end) { return end << 32 | begin; }
 
 static bool is_empty(uint64_t left) { return (uint32_t)left == left >> 32; }
 
-static bool bite(share *share, bool from_front, uint32_t *first, uint32_t *size) {
+/* One thread's visit to one share. */
+typedef struct source {
+  share *share;
+  bool own;
+  uint32_t taken;
+} source;
+
+bool pool_take_more(portion *portion) {
+  source *source = portion->source;
+  if (!source) return false;
+  share *share = source->share;
   uint64_t left = atomic_load_explicit(&share->left, memory_order_relaxed);
   while (!is_empty(left)) {
     uint32_t begin = (uint32_t)left, end = (uint32_t)(left >> 32);
-    *size = (end - begin + BITES - 1) / BITES;
-    *first = from_front ? begin : end - *size;
-    uint64_t rest = from_front ? pack(begin + *size, end) : pack(begin, *first);
-    if (atomic_compare_exchange_weak(&share->left, &left, rest)) return true;
+    uint32_t size = (end - begin + BITES - 1) / BITES;
+    uint32_t least = atomic_load_explicit(&share->least, memory_order_relaxed);
+    if (size < least) size = end - begin < 2 * least ? end - begin : least;
+    uint32_t first = source->own ? begin : end - size;
+    uint64_t rest = source->own ? pack(begin + size, end) : pack(begin, first);
+    if (!atomic_compare_exchange_weak(&share->left, &left, rest)) continue;
+    const job *job = &share->job;
+    portion->begin = first * job->unit;
+    portion->end = (first + size) * job->unit;
+    if (portion->end > job->count) portion->end = job->count;
+    source->taken += size;
+    return true;
   }
   return false;
 }
 
 /* Works on a share until it is empty; false if it already was. */
 static bool consume(table *table, int number, bool own) {
-  share *share = &table->shares[number];
-  const job *job = &share->job;
-  uint32_t first, size, done = 0;
-  for (; bite(share, own, &first, &size); done += size) {
-    if (!done) set_float_mode(job->mode);
-    int64_t end = (first + size) * job->unit;
-    job->body(job->context, first * job->unit, end < job->count ? end : job->count);
+  source source = {&table->shares[number], own, 0};
+  const job *job = &source.share->job;
+  for (portion portion = {.source = &source}; pool_take_more(&portion);) {
+    set_float_mode(job->mode);
+    job->body(job->context, &portion);
   }
+  uint32_t done = source.taken;
   if (done && atomic_fetch_sub(&table->unfinished, done) == (done | CALLER_ASLEEP))
     futex_wake_all(&table->unfinished);
   return done;
@@ -176,14 +194,17 @@ static table *borrow_table(void) {
   return NULL;
 }
 
-static void deal(table *table, job job, int threads) {
+static void deal(table *table, job job, int64_t least, int threads) {
   uint32_t units = (uint32_t)(job.unit == 1 ? job.count : (job.count - 1) / job.unit + 1);
   atomic_store_explicit(&table->threads, threads, memory_order_relaxed);
   atomic_store_explicit(&table->unfinished, units, memory_order_relaxed);
   uint32_t each = units / (uint32_t)threads, extra = units % (uint32_t)threads, end = units;
+  if (job.unit > 1) least = 1;
+  else if (least > units) least = units;
   for (int i = threads - 1; i >= 0; i--) {
     uint32_t begin = end - each - ((uint32_t)i < extra);
     table->shares[i].job = job;
+    atomic_store_explicit(&table->shares[i].least, (uint32_t)least, memory_order_relaxed);
     atomic_store_explicit(&table->shares[i].left, pack(begin, end), memory_order_release);
     end = begin;
   }
@@ -200,16 +221,16 @@ static void finish(table *table) {
   }
 }
 
-void pool_run(pool_body *body, void *context, int64_t count, int64_t threads) {
+void pool_run(pool_body *body, void *context, int64_t count, int64_t least, int64_t threads) {
   if (threads > count) threads = count;
   if (threads > 1 && threads > pool_size()) threads = pool_size();
   table *table = threads > 1 ? borrow_table() : NULL;
   if (!table) {
-    body(context, 0, count);
+    body(context, &(portion){0, count, NULL});
     return;
   }
   start_workers((int)threads);
-  deal(table, (job){body, context, count, (count - 1) / MOST_UNITS + 1, get_float_mode()},
+  deal(table, (job){body, context, count, (count - 1) / MOST_UNITS + 1, get_float_mode()}, least,
        (int)threads);
   wake_workers((int)threads);
   consume(table, 0, true);

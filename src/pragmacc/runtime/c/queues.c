@@ -13,7 +13,9 @@
 
 enum {
   MOST_RUNNERS = 64,
-  MOST_TASKS = 1 << 14, /* on one queue; a submitter that is this far ahead waits */
+  /* A submitter that is this far ahead of a queue waits, since tasks may hold much memory. */
+  MOST_TASKS = 1 << 11,
+  MOST_DEFERRED_TASKS = 1 << 16,
 };
 
 /* It is shared with the queues that waited for the one that failed, and reported once. */
@@ -128,6 +130,17 @@ static bool finish_first(queue *queue, int64_t deadline) {
   return true;
 }
 
+static bool is_past(int64_t deadline) { return deadline != NEVER && now() >= deadline; }
+
+static void run_tasks(queue *queue, int64_t ticket, int64_t deadline) {
+  queue->running = true;
+  while (queue->first && queue->finished < ticket && !is_past(deadline) &&
+         finish_first(queue, deadline))
+    continue;
+  queue->running = false;
+  if (queue->wanted) wake_waiters(queue);
+}
+
 static void *run_ready_queues(void *unused) {
   pthread_mutex_lock(&mutex);
   for (;;) {
@@ -137,7 +150,7 @@ static void *run_ready_queues(void *unused) {
     runners.ready--;
     queue->ready = false;
     runners.idle--;
-    if (!queue->running) advance(queue, queue->submitted, NEVER);
+    if (!queue->running) run_tasks(queue, INT64_MAX, NEVER);
     runners.idle++;
   }
   return unused;
@@ -149,16 +162,12 @@ static void offer_to_runners(queue *queue) {
   queue->next_ready = NULL;
   *(runners.first ? &runners.last->next_ready : &runners.first) = queue;
   runners.last = queue;
-  runners.ready++;
-}
-
-static void call_runner(void) {
-  if (runners.ready > runners.idle && runners.count < MOST_RUNNERS &&
+  if (++runners.ready > runners.idle && runners.count < MOST_RUNNERS &&
       start_thread("pragmacc-queue", run_ready_queues, NULL)) {
     runners.count++;
     runners.idle++;
   }
-  if (runners.ready) pthread_cond_signal(&work);
+  pthread_cond_signal(&work);
 }
 
 static void sleep_for_progress(queue *queue, int64_t ticket, int64_t deadline) {
@@ -168,23 +177,13 @@ static void sleep_for_progress(queue *queue, int64_t ticket, int64_t deadline) {
   else pthread_cond_clockwait(&progress, &mutex, CLOCK_MONOTONIC, &until);
 }
 
-static bool is_past(int64_t deadline) { return deadline != NEVER && now() >= deadline; }
-
 /* Returns when the queue has reached the ticket, or with false at the deadline. */
 static bool advance(queue *queue, int64_t ticket, int64_t deadline) {
   while (queue->finished < ticket) {
     if (is_past(deadline)) return false;
-    if (queue->running) {
-      sleep_for_progress(queue, ticket, deadline);
-      continue;
-    }
-    queue->running = true;
-    while (finish_first(queue, deadline) && queue->finished < ticket && !is_past(deadline))
-      continue;
-    queue->running = false;
-    if (queue->wanted) wake_waiters(queue);
+    if (queue->running) sleep_for_progress(queue, ticket, deadline);
+    else run_tasks(queue, ticket, deadline);
     offer_to_runners(queue);
-    call_runner();
   }
   return true;
 }
@@ -208,13 +207,13 @@ static void append(queue *queue, task *task) {
   queue->submitted++;
   queue->set->unfinished++;
   offer_to_runners(queue);
-  call_runner();
 }
 
 /* A caller that can be interrupted waits only until its next poll is due. */
 static void hold_back(queue *queue) {
-  if (queue->submitted - queue->finished > MOST_TASKS)
-    advance(queue, queue->submitted - MOST_TASKS / 2, next_poll());
+  int64_t most = queue->set->deferred ? MOST_DEFERRED_TASKS : MOST_TASKS;
+  if (queue->submitted - queue->finished > most)
+    advance(queue, queue->submitted - most / 2, next_poll());
 }
 
 void queues_adopt(queue_set *set, int64_t number, task *task) {

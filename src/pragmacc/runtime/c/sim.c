@@ -184,7 +184,8 @@ static schedule current_schedule(void) {
     const char *text = text_setting("PRAGMACC_SIM_ORDER");
     chosen_order = packed = parse_order(text ? text : "forward", "PRAGMACC_SIM_ORDER");
   }
-  return (schedule){true, true, (order)((packed >> 32) - 1), (uint32_t)packed};
+  return (schedule){(uint32_t)packed, (order)((packed >> 32) - 1), .parallel = true,
+                    .poisoned = true};
 }
 
 /* ---- The device ---- */

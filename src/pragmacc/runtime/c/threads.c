@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-  TURNS_BETWEEN_YIELDS = 128,
+  TURNS_BETWEEN_YIELDS = 1024,
   SPIN_NANOSECONDS = 300 * 1000,
   SMALLEST_STACK = 8 << 20,
   LARGEST_STACK = 1 << 30, /* stands for `ulimit -s unlimited` */

@@ -104,7 +104,7 @@ class _Reduction:
         return element if is_number(element) and layout and bytes_of(storage) == layout[0] else None
 
     def lift(self, variable: SSAValue) -> None:
-        """For the outermost thread loops that use this copy of the variable."""
+        """For the outermost parallel loops that use this copy of the variable."""
         if self.combine is None and not (
             self.scalar and reductions.applies(self.init.operator, self.scalar)
         ):
@@ -112,7 +112,7 @@ class _Reduction:
         loops: dict[Operation, None] = {}
         for use in final_uses(variable):
             around = [op for op in ancestors(use.operation) if not defined_in(variable, op)]
-            if loop := next(filter(is_thread_loop, reversed(around)), None):
+            if loop := next(filter(self._needs_copies, reversed(around)), None):
                 loops[loop] = None
         if loops and variable is self.init.result and (storage := _storage(self.init)):
             acc.set_par_dims(storage, None)
@@ -123,6 +123,10 @@ class _Reduction:
                 self._as_value(variable, loop, self.scalar)
             else:
                 self._in_memory(variable, loop)
+
+    def _needs_copies(self, op: Operation) -> bool:
+        """A gang loop needs none, but as a value a scalar lets that loop run in SIMD too."""
+        return isinstance(op, scf.ParallelOp) if self.scalar else is_thread_loop(op)
 
     def _fresh(self, b: Builder) -> SSAValue:
         return clone_body(self.init.region, b)[0]

@@ -11,6 +11,7 @@ from pragmacc.passes.base import Pass, Pipeline
 from pragmacc.passes.codegen.combine_reductions import CombineReductions
 from pragmacc.passes.cpu.chunk_loops import ChunkLoops
 from pragmacc.passes.cpu.order_reductions import OrderReductions
+from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.intrinsics import LowerCollectives
 from pragmacc.passes.gpu.place_private import PlacePrivate
 from pragmacc.passes.structure.promote_locals import PromoteLocals
@@ -33,4 +34,5 @@ class CodegenToCpu(Pipeline):
             *stages.threads(),
             LowerCollectives(),
             PlacePrivate(gpu=False),
+            Canonicalize(),
         ]

@@ -9,6 +9,7 @@ from pragmacc.passes import stages
 from pragmacc.passes.base import Pass, Pipeline
 from pragmacc.passes.codegen.combine_reductions import CombineReductions
 from pragmacc.passes.codegen.map_captures import MapCaptures
+from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.intrinsics import LowerCollectives
 from pragmacc.passes.gpu.place_private import PlacePrivate
 from pragmacc.passes.structure.promote_locals import PromoteLocals
@@ -27,4 +28,5 @@ class CodegenToGpu(Pipeline):
             *stages.threads(),
             LowerCollectives(),
             PlacePrivate(),
+            Canonicalize(),
         ]

@@ -237,7 +237,7 @@ class _Lowering:
         self.runtime.do(b, "attach", self._site(b, entry), pointer, self._queue(b, entry))
 
     def _site(self, b: Builder, *ops: acc.DataClauseOp) -> Value:
-        names = [op.var_name.data for op in ops if op.var_name]
+        names = [op.var_name.data for op in ops if op.var_name and op.var_name.data]
         entry = ops[-1]
         assert isinstance(entry, acc.DataEntryOp)
         hint = acc.variable_name(entry.var) or entry.var.name_hint

@@ -63,6 +63,12 @@ def lane_type(type: Attribute) -> Attribute:
     return type
 
 
+def lanes(type: Attribute) -> tuple[int, ...] | None:
+    """The shape of a vector or tensor; `None` for any other type."""
+    shaped = isinstance(type, builtin.VectorType | builtin.TensorType)
+    return cast(builtin.ShapedType, type).get_shape() if shaped else None
+
+
 INDEX = Kind("index", lambda type: isinstance(type, builtin.IndexType))
 BOOL = Kind("1-bit signless integer", lambda type: type == builtin.i1)
 I32 = Kind("32-bit signless integer", lambda type: type == builtin.i32)

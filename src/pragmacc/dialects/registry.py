@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from pragmacc.dialects.rules.checking import Rule
     from pragmacc.dialects.text.forms import Form
 
-_STOCK = ("builtin", "cf", "complex", "func", "scf", "ub")
-_EXTENDED = ("arith", "gpu", "llvm", "math", "memref", "vector")
+_STOCK = ("builtin", "cf", "complex", "scf", "ub")
+_EXTENDED = ("arith", "func", "gpu", "llvm", "math", "memref", "vector")
 DIALECTS = ("acc", *_STOCK, *_EXTENDED)
 
 

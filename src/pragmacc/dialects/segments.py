@@ -40,7 +40,7 @@ def set_operands(op: Operation, name: str, values: Sequence[SSAValue]) -> None:
 
 
 def split(values: Sequence[V], defs: Sequence[tuple[str, object]]) -> dict[str, Sequence[V]]:
-    """Share operands, results, regions or successors out among their groups, as evenly as can be."""
+    """Share operands or results out among their groups, as evenly as can be."""
     variadic = sum(isinstance(each, VariadicDef) for _, each in defs)
     share = max(len(values) - len(defs) + variadic, 0) // max(variadic, 1)
     return _cut(values, defs, [share if isinstance(each, VariadicDef) else 1 for _, each in defs])

@@ -134,6 +134,7 @@ class GetDevicePtrOp(DataEntryOp):
 
     name = "acc.getdeviceptr"
     CLAUSES: ClassVar[Clauses] = (DataClause.GETDEVICEPTR, *DataClause)
+    MODIFIERS: ClassVar[Modifier] = ~Modifier.NONE
     EFFECTS: ClassVar[Effects] = _LOOKS_UP
 
 

@@ -1,6 +1,7 @@
 """Ops and attributes of the standard dialects that xDSL lacks."""
 
 from pragmacc.dialects.extra.arith import IndexCastUIOp, RemfOp
+from pragmacc.dialects.extra.func import CallIndirectOp, FunctionConstantOp
 from pragmacc.dialects.extra.gpu import (
     LAUNCH_ARGUMENTS,
     WORKGROUP_ATTRIBUTIONS,
@@ -63,6 +64,7 @@ __all__ = [
     "AtomicRMWKind",
     "AtomicRMWOp",
     "AtomicYieldOp",
+    "CallIndirectOp",
     "ClampFOp",
     "DynamicSharedMemoryOp",
     "ErfcOp",
@@ -71,6 +73,7 @@ __all__ = [
     "FenceOp",
     "FloatClassOp",
     "FromElementsOp",
+    "FunctionConstantOp",
     "GatherOp",
     "GenericAtomicRMWOp",
     "IndexCastUIOp",

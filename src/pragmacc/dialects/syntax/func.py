@@ -9,7 +9,7 @@ from xdsl.dialects import builtin
 from xdsl.ir import Attribute
 
 from pragmacc.dialects.text.forms import Argument, Draft, Form, Optional, Part, View
-from pragmacc.dialects.text.parts import ATTRS, KEYWORD_ATTRS, Body, Signature, Word
+from pragmacc.dialects.text.parts import ATTRS, KEYWORD_ATTRS, Body, Signature, Word, derived
 from pragmacc.dialects.text.reader import Reader
 from pragmacc.dialects.text.writer import Writer
 
@@ -117,5 +117,13 @@ FORMS = {
         Signature("arguments", "res"),
         inherent=["arg_attrs", "res_attrs", "no_inline"],
     ),
+    "func.call_indirect": Form(
+        " %callee(%arguments)",
+        ATTRS,
+        " : !callee",
+        arguments=derived("callee", "fun", lambda type: type.inputs.data),
+        res=derived("callee", "fun", lambda type: type.outputs.data),
+    ),
+    "func.constant": Form(ATTRS, " #value : !result", names="f"),
     "func.return": Form(ATTRS, Optional(" %arguments : !arguments")),
 }

@@ -236,7 +236,7 @@ def _part(piece: Part | str) -> Part:
 
 
 class Optional(Seq):
-    """Read if its first token comes next; printed if the op has any of its operands or properties."""
+    """Read if its first token comes next; printed if the op has something to put in it."""
 
     def read(self, reader: Reader, draft: Draft) -> None:
         if self.is_next(reader):

@@ -1,0 +1,5 @@
+"""The rules of the `ub` dialect."""
+
+from pragmacc.dialects.rules.checking import anything
+
+RULES = {"ub.poison": anything, "ub.unreachable": anything}

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from shell import run_pipe
 
+_PROGRAMS = Path(__file__).parent / "programs"  # test_programs.py checks their output.
 _RUN = re.compile(r"^\s*//\s*RUN:(.*)$", re.MULTILINE)
 _CHECK = re.compile(r"//\s*CHECK[-\w]*:")
 _CHECKS_OUTPUT = re.compile(r"\bfilecheck\b|\bdiff\b")
@@ -44,7 +45,8 @@ def check_file(path):
 def pytest_collect_file(file_path, parent):
     if file_path.suffix == ".mlir":
         text = file_path.read_text()
-        if _RUN.search(text) or _CHECK.search(text):
+        is_program = file_path.is_relative_to(_PROGRAMS)
+        if _RUN.search(text) or (_CHECK.search(text) and not is_program):
             return RunFile.from_parent(parent, path=file_path)
     return None
 

@@ -153,6 +153,12 @@ def _only_names(op: Operation) -> bool:
 
 def _runs_a_region(op: Operation) -> bool:
     if isinstance(op, scf.ForOp):
-        lower, upper = integer_of(op.lb), integer_of(op.ub)
-        return lower is not None and upper is not None and 0 <= lower < upper
+        return _is_not_empty(op.lb, op.ub, op.step)
+    if isinstance(op, acc.LoopOp):
+        return all(map(_is_not_empty, op.lowerbound, op.upperbound, op.step))
     return isinstance(op, Choice | acc.DataOp)
+
+
+def _is_not_empty(*controls: SSAValue) -> bool:
+    lower, upper, step = map(integer_of, controls)
+    return lower is not None and upper is not None and (step or 0) > 0 and 0 <= lower < upper

@@ -12,6 +12,7 @@ from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import captures, substitute
 from pragmacc.passes.constructs.binding import bind_variables, separate_clauses
 from pragmacc.passes.constructs.collapse_loops import CollapseLoops
+from pragmacc.passes.constructs.storage import storage_of
 
 
 def prepare_loops(module: ModuleOp, report: Report) -> None:
@@ -19,6 +20,20 @@ def prepare_loops(module: ModuleOp, report: Report) -> None:
     CollapseLoops().apply(module, report)
     separate_clauses(module, sink_private=True)
     bind_variables(module)
+
+
+def names_in(loop: acc.LoopOp, variable: SSAValue) -> list[SSAValue]:
+    """The values by which the body knows a variable: the host's, or those of its mappings."""
+    return [value for value in captures(loop) if unmapped(value) is variable] or [variable]
+
+
+def local_copy(b: Builder, scalar: SSAValue, type: Attribute | None) -> SSAValue:
+    """Room for another variable like `scalar`, which holds a `type`."""
+    storage = storage_of(scalar.type, type, 0)
+    assert storage is not None
+    copy = storage.allocate(b, scalar, ()).ssa
+    copy.name_hint = scalar.name_hint
+    return copy
 
 
 def add_copy(
@@ -29,7 +44,7 @@ def add_copy(
     type: Attribute | None = None,
 ) -> acc.DataEntryOp:
     """The body comes to use the copy, by whichever names it knew the variable. It has no recipe."""
-    names = [value for value in captures(loop) if unmapped(value) is variable] or [variable]
+    names = names_in(loop, variable)
     clause = Builder.before(loop).insert(
         kind(
             names[0],

@@ -3,7 +3,7 @@
 | The scalar | Becomes |
 | --- | --- |
 | is written before it is read, in each iteration | `private` |
-| the same, and its value is needed after the loop | `private`; the last iteration stores it |
+| the same, and its value is needed after the loop | a local; the last iteration stores it |
 | is only combined with other values by one operator | a `reduction` |
 | is in a `reduction` around the loop or inside it (arrays too) | the same `reduction` |
 | is only set, to one value | stays shared |
@@ -48,13 +48,19 @@ from pragmacc.diagnostics import Diagnostic, Report, Severity, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import Symbols, captures, defined_in, find
+from pragmacc.ir.editing import Symbols, captures, defined_in, find, substitute
 from pragmacc.ir.types import INDEX
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.constructs.iteration import trip_count
 from pragmacc.passes.constructs.recipes import Recipes
-from pragmacc.passes.parallelism.clauses import add_copy, copy_in_and_out, prepare_loops
+from pragmacc.passes.parallelism.clauses import (
+    add_copy,
+    copy_in_and_out,
+    local_copy,
+    names_in,
+    prepare_loops,
+)
 
 _SPELLINGS = {
     "add": "+",
@@ -138,8 +144,10 @@ class _Plan:
                 _reduce(loop, role, recipes)
             elif role.kind is Kind.CARRIED:
                 loop.attributes[SHARES_SCALAR] = UnitAttr()
-            elif role.kind in (Kind.PRIVATE, Kind.LAST) or role.is_read:
-                _privatize(loop, role, recipes)
+            elif role.kind is Kind.PRIVATE:
+                recipes.generate(add_copy(loop, acc.PrivateOp, role.variable))
+            elif role.kind is Kind.LAST or role.is_read:
+                _privatize_and_keep(loop, role)
         for variable in self.copied:
             copy_in_and_out(self.scope, variable)
 
@@ -162,10 +170,12 @@ def _reduce(loop: acc.LoopOp, role: Role, recipes: Recipes) -> None:
             model.recipe = clause.recipe
 
 
-def _privatize(loop: acc.LoopOp, role: Role, recipes: Recipes) -> None:
-    clause = add_copy(loop, acc.PrivateOp, role.variable)
-    recipes.generate(clause)
-    shared, private, type = clause.var, clause.acc_var, scalar_type(role.variable)
+def _privatize_and_keep(loop: acc.LoopOp, role: Role) -> None:
+    """A clause would hide the shared variable from the body, so the copy is a local of the body."""
+    b, type = Builder.at_start(loop.region.blocks[0], loop), scalar_type(role.variable)
+    names = names_in(loop, role.variable)
+    shared, private = names[0], local_copy(b, names[0], type)
+    substitute(loop, dict.fromkeys(names, private))
     if role.kind is Kind.UNORDERED:
         for op in users(private):
             if is_store(op):
@@ -173,8 +183,7 @@ def _privatize(loop: acc.LoopOp, role: Role, recipes: Recipes) -> None:
             elif isinstance(op, acc.ReductionOp):
                 b = Builder.after(next(x for x in users(op.acc_var) if isinstance(x, acc.LoopOp)))
                 b.store(b.load(private, type=type), shared)
-    elif role.kind is Kind.LAST:
-        b = Builder.at_start(loop.region.blocks[0], loop)
+    else:
         is_last = _is_last_iteration(b, loop)
         if not role.is_assigned:
             with b.when(is_last):

@@ -1,7 +1,6 @@
 """Gives an `acc.loop` that was made of blocks its variable and its bounds."""
 
-from xdsl.dialects import llvm, scf
-from xdsl.dialects.builtin import i32
+from xdsl.dialects import scf
 from xdsl.ir import Operation
 
 from pragmacc.analysis.effects import is_allocation, is_removable
@@ -12,7 +11,8 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import body_ops, erase, move_body, substitute
-from pragmacc.ir.types import as_memref, is_integer, is_memref
+from pragmacc.ir.types import is_integer
+from pragmacc.passes.parallelism.clauses import local_copy
 from pragmacc.passes.parallelism.in_order import put_in_order
 from pragmacc.passes.structure.edges import is_graph
 
@@ -25,11 +25,7 @@ def localize_counters(loop: acc.LoopOp) -> None:
     for clause in acc.PRIVATE.entry_ops(loop):
         names, type = (clause.var, clause.acc_var), scalar_type(clause.acc_var)
         if type and is_integer(type) and (clause.implicit or not started.isdisjoint(names)):
-            if is_memref(clause.acc_var.type):
-                local = b.alloca(as_memref(clause.acc_var.type))
-            else:
-                local = b.emit(llvm.AllocaOp(b(1, i32).ssa, type))
-            substitute(loop, dict.fromkeys(names, local.ssa))
+            substitute(loop, dict.fromkeys(names, local_copy(b, clause.acc_var, type)))
             acc.PRIVATE.remove(loop, clause.acc_var)
             if clause.acc_var.first_use is None:
                 erase(clause)

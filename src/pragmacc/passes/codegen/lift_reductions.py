@@ -103,8 +103,8 @@ class _Reduction:
         layout = layout_of(element)
         return element if is_number(element) and layout and bytes_of(storage) == layout[0] else None
 
-    def lift(self, variable: SSAValue) -> None:
-        """For the outermost parallel loops that use this copy of the variable."""
+    def lift(self, variable: SSAValue, owner: Operation | None = None) -> None:
+        """For the outermost parallel loops that use this copy, other than the one it is for."""
         if self.combine is None and not (
             self.scalar and reductions.applies(self.init.operator, self.scalar)
         ):
@@ -112,6 +112,7 @@ class _Reduction:
         loops: dict[Operation, None] = {}
         for use in final_uses(variable):
             around = [op for op in ancestors(use.operation) if not defined_in(variable, op)]
+            around = [op for op in around if op is not owner]
             if loop := next(filter(self._needs_copies, reversed(around)), None):
                 loops[loop] = None
         if loops and variable is self.init.result and (storage := _storage(self.init)):
@@ -195,7 +196,7 @@ class _Reduction:
         substitute(loop, {variable: copy})
         names = {self.combine.dest_var: variable, self.combine.src_var: copy}
         Builder.after(loop).place(self.combine.clone(names))
-        self.lift(copy)
+        self.lift(copy, loop)
 
 
 def _add_reduction(

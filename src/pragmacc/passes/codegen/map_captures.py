@@ -27,6 +27,7 @@ from pragmacc.ir.editing import captures, enclosing, find, substitute
 from pragmacc.ir.types import is_memref, is_pointer
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
+from pragmacc.passes.constructs.origins import is_on_device
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _is_on_host(value: SSAValue) -> bool:
     root = root_of(value)
     if isinstance(root.owner, acc.DataEntryOp):
         return any(acc.if_condition(user) is not None for user in users(root))
-    return not isinstance(root.owner, gpu.AllocOp)
+    return not isinstance(root.owner, gpu.AllocOp) and not is_on_device(root)
 
 
 def _map(kernel: Operation, value: SSAValue) -> SSAValue:

@@ -91,8 +91,12 @@ class _Lowering:
             variable = self.runtime.symbols.get(attributes.referenced_symbol(source) or "")
             if variable is not None and "constant" in variable.properties:
                 return True
-        is_copy = bool(op.implicit) and isinstance(op.acc_var.owner, acc.CopyinOp)
-        return is_copy and not may_write(op.acc_var, self.runtime.symbols)
+        if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
+            return False
+        # The directive's other clauses may reach the same memory, as those of its views do.
+        clauses = [each for use in op.acc_var.uses for each in acc.DATA.entry_ops(use.operation)]
+        names = {op.acc_var, *(x.acc_var for x in clauses if root_of(x.var) is root_of(op.var))}
+        return not any(may_write(name, self.runtime.symbols) for name in names)
 
     def claim(self, directive: Operation) -> None:
         """Ties data ops to their directive, and completes and orders its exit ops."""

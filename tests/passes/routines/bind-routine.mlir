@@ -1,11 +1,11 @@
 // RUN: pragmacc opt %s --acc-bind-routine --split-input-file --verify-diagnostics | filecheck %s --check-prefixes=CHECK,ANY
 // RUN: pragmacc opt %s --acc-bind-routine=device-type=nvidia --split-input-file --verify-diagnostics | filecheck %s --check-prefixes=CHECK,GPU
 
-// GPU: func.func private @tuned(f32) -> f32
 // CHECK: func.func @by_device
 // CHECK-NEXT: call @root(
 // ANY: func.call @portable(
 // GPU: func.call @tuned(
+// GPU: func.func private @tuned(f32) -> f32
 acc.routine @r func(@root) bind(@portable, "tuned" [#acc.device_type<nvidia>]) seq
 func.func private @root(f32) -> f32 attributes {acc.routine_info = #acc.routine_info<[@r]>}
 func.func private @portable(f32) -> f32

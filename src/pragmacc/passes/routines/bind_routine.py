@@ -85,7 +85,7 @@ class BindRoutine(Pass):
         if len(names) > 1:
             raise error(position_of(call), f"'{routine_name}' is bound to several names", *notes)
         (name,) = names
-        bound = program.get(name) or program.add(_declaration(name, callee), before=callee)
+        bound = program.get(name) or program.add(_declaration(name, callee))
         if not isinstance(bound, Function) or bound.function_type != callee.function_type:
             message = f"'{routine_name}' is bound to '{name}', which is not a function of its type"
             raise error(position_of(call), message, *notes)

@@ -108,13 +108,12 @@ class _Hoister:
             if target not in outside:
                 outside[target] = Builder.before(self.construct).place(op.clone()).results[0]
         used = dict.fromkeys([*(x for _, x in captured), *(x for _, x in inside)])
-        entries = acc.DATA.entry_ops(self.construct)
         for target in used if self.map_globals else ():
             if target not in named and self._needs_clause(target):
-                entries.append(self._map(target, outside[target]))
-        if not isinstance(self.construct, acc.ComputeConstruct):
-            # No later pass gives these the addresses that their clauses found.
-            mapped = {x.var: x.acc_var for x in entries}
+                outside[target] = self._map(target, outside[target])
+        if isinstance(self.construct, acc.KernelEnvironmentOp):
+            # No later pass reaches into its kernel to give it what its clauses found.
+            mapped = {x.var: x.acc_var for x in acc.DATA.entry_ops(self.construct)}
             outside = {target: mapped.get(value, value) for target, value in outside.items()}
         substitute(self.construct, {value: outside[target] for value, target in captured})
         for op, target in inside:
@@ -145,7 +144,7 @@ class _Hoister:
             return mark.data_clause.data is not acc.DataClause.DEVICEPTR
         return not isinstance(self.construct, acc.ComputeConstruct) and self._moves(target)
 
-    def _map(self, target: Operation, address: SSAValue) -> acc.DataEntryOp:
+    def _map(self, target: Operation, address: SSAValue) -> SSAValue:
         assert isinstance(target, Global)
         is_constant = is_constant_global(target)
         entry = acc.CopyinOp(
@@ -161,7 +160,7 @@ class _Hoister:
             acc.DATA.add(self.construct, entry.acc_var)
         exit = (acc.DeleteOp if is_constant else acc.CopyoutOp).ending(entry)
         Builder.after(self.construct).place(exit)
-        return entry
+        return entry.acc_var
 
     def _seen_from(self, op: Operation, value: SSAValue) -> SSAValue:
         """A compute region sees only its inputs."""

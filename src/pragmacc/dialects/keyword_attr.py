@@ -12,13 +12,15 @@ from xdsl.printer import Printer
 E = TypeVar("E", bound=StrEnum)
 
 
-def parse_member(parser: AttrParser, members: type[E]) -> E:
+def parse_member(parser: AttrParser, members: type[E], wanted: str = "") -> E:
     start = parser.pos
     word = parser.parse_optional_identifier_or_str_literal()
     try:
         return members(word)
     except ValueError:
-        parser.raise_error(f"expected {members.__name__} to be one of: {', '.join(members)}", start)
+        dialect = members.__module__.removesuffix(".enums").rpartition(".")[2]
+        wanted = wanted or f"::mlir::{dialect}::{members.__name__} to be one of"
+        parser.raise_error(f"expected {wanted}: {', '.join(members)}", start)
 
 
 class KeywordAttr(Data[E]):

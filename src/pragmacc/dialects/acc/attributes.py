@@ -123,10 +123,10 @@ class ParDimsAttr(Data[tuple[ParDim, ...]], OpaqueSyntaxAttribute):
 
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> tuple[ParDim, ...]:
-        square = parser.Delimiter.SQUARE
-        return tuple(
-            parser.parse_comma_separated_list(square, lambda: parse_member(parser, ParDim))
-        )
+        def dim() -> ParDim:
+            return parse_member(parser, ParDim, "one of ::mlir::gpu::Processor enum names")
+
+        return tuple(parser.parse_comma_separated_list(parser.Delimiter.SQUARE, dim))
 
     def print_parameter(self, printer: Printer) -> None:
         printer.print_string(f"[{', '.join(self.data)}]")

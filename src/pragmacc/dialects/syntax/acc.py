@@ -5,8 +5,10 @@ from __future__ import annotations
 from functools import cache
 
 from xdsl.dialects import builtin
+from xdsl.ir import Attribute, Operation
 
 from pragmacc.dialects import acc
+from pragmacc.dialects.acc.clause_layout import devices_in
 from pragmacc.dialects.syntax import acc_codegen, acc_data
 from pragmacc.dialects.syntax.acc_clauses import (
     Bind,
@@ -17,7 +19,7 @@ from pragmacc.dialects.syntax.acc_clauses import (
     RoutineGang,
 )
 from pragmacc.dialects.syntax.acc_codegen import OPERATOR
-from pragmacc.dialects.syntax.acc_spelling import Spelling
+from pragmacc.dialects.syntax.acc_spelling import ClauseForm, Spelling
 from pragmacc.dialects.text.forms import (
     AnyOrder,
     Draft,
@@ -93,6 +95,17 @@ class _Control(Part):
             writer.write(f" = ({lower}) to ({upper})  step ({step})")
 
 
+class _Llvm22Loop(ClauseForm):
+    """LLVM 22 wants every loop to have a mode, so one that is implied is spelt out."""
+
+    def printed_properties(self, op: Operation) -> dict[str, Attribute]:
+        if not isinstance(op, acc.LoopOp) or acc.LOOP_MODE.get(op):
+            return op.properties
+        name = next(slot.devices for slot in acc.LOOP_MODE.slots if slot.constant is op.mode())
+        devices = [*devices_in(op, name), acc.DeviceType.NONE]
+        return op.properties | {name: builtin.ArrayAttr(map(acc.DeviceTypeAttr, devices))}
+
+
 def _typed(keyword: str, operands: str) -> str:
     return f" {keyword}(%{operands} : !{operands})"
 
@@ -109,7 +122,9 @@ _BODY = Body("region")
 
 
 def _directive(*parts: Part | str) -> Form:
-    return Form(*parts, if_cond=builtin.i1, self_cond=builtin.i1, token=acc.DeclareTokenType())
+    return ClauseForm(
+        *parts, if_cond=builtin.i1, self_cond=builtin.i1, token=acc.DeclareTokenType()
+    )
 
 
 def _constructs(spelling: Spelling) -> dict[str, Form]:
@@ -127,7 +142,7 @@ def _constructs(spelling: Spelling) -> dict[str, Form]:
     return {
         **same("acc", "parallel kernels", compute(gangs, workers, _PRIVATE, lanes)),
         "acc.serial": compute(_PRIVATE),
-        "acc.loop": Form(
+        "acc.loop": (_Llvm22Loop if spelling.name == "llvm22" else ClauseForm)(
             AnyOrder(
                 *(_Combined(), *map(ByDevice, (acc.GANG, acc.WORKER, acc.VECTOR))),
                 *(_PRIVATE, _FIRSTPRIVATE, ByDevice(acc.TILE), _REDUCTION, _CACHE),
@@ -192,7 +207,7 @@ def _declarations(spelling: Spelling) -> dict[str, Form]:
         "acc.declare_exit": _directive(AnyOrder(" token(%token)", _DATA), attrs),
         "acc.declare": Form(_DATA, " ", _BODY, attrs),
         **same("acc", "global_ctor global_dtor", Form(" @sym_name ", _BODY, attrs)),
-        "acc.routine": Form(
+        "acc.routine": ClauseForm(
             " @sym_name func(#func_name)",
             AnyOrder(
                 *(Bind(), RoutineGang(), Devices("worker"), Devices("vector"), Devices("seq")),

@@ -11,7 +11,7 @@ from xdsl.ir import Attribute, Operation
 from pragmacc.dialects import acc
 from pragmacc.dialects.segments import SIZES, integers
 from pragmacc.dialects.syntax.acc_clauses import EVERY_DEVICE, ByDevice, Plain
-from pragmacc.dialects.syntax.acc_spelling import Spelling
+from pragmacc.dialects.syntax.acc_spelling import ClauseForm, Spelling
 from pragmacc.dialects.text.forms import (
     AnyOrder,
     Draft,
@@ -70,7 +70,7 @@ class _QueueClause(Plain):
         (self.by_device if self.llvm22 else super()).write(writer, view)
 
 
-class _EnvironmentForm(Form):
+class _EnvironmentForm(ClauseForm):
     """Between this op's four groups of operands and LLVM 22's three with their arrays."""
 
     def __init__(self, spelling: Spelling) -> None:
@@ -84,6 +84,7 @@ class _EnvironmentForm(Form):
         super().__init__(clauses, " ", Body("region", single=True), spelling.dictionary())
 
     def adopt(self, entries: Mapping[str, Attribute]) -> Mapping[str, Attribute]:
+        entries = super().adopt(entries)
         arrays: dict[str, Any] = {
             name: value
             for name, value in entries.items()

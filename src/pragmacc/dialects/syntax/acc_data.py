@@ -10,7 +10,7 @@ from xdsl.ir import Attribute, SSAValue
 from pragmacc.dialects import acc, registry
 from pragmacc.dialects.constraints import is_unregistered
 from pragmacc.dialects.syntax.acc_clauses import ByDevice
-from pragmacc.dialects.syntax.acc_spelling import Spelling
+from pragmacc.dialects.syntax.acc_spelling import ClauseForm, Spelling
 from pragmacc.dialects.text.forms import (
     AnyOrder,
     Draft,
@@ -81,7 +81,7 @@ class _Variable(Part):
             writer.write(f" varType({writer.text(var_type)})")
 
 
-class _DataForm(Form):
+class _DataForm(ClauseForm):
     def default(self, op: Any, name: str) -> Attribute | None:
         if name == "dataClause":
             return acc.DataClauseAttr(op.CLAUSES[0])

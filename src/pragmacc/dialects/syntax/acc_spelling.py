@@ -1,9 +1,28 @@
-"""Where the spellings of the `acc` dialect differ. Each is read; one is printed."""
+"""Where spellings of the `acc` dialect differ. Each is read; one is printed."""
 
 from __future__ import annotations
 
-from pragmacc.dialects.text.forms import Optional, Part, ReadOnly
+from collections.abc import Mapping
+
+from xdsl.dialects import builtin
+from xdsl.ir import Attribute
+
+from pragmacc.dialects.text.forms import Form, Optional, Part, ReadOnly
 from pragmacc.dialects.text.parts import Dictionary
+
+_EMPTY = (builtin.ArrayAttr(()), builtin.DenseArrayBase.from_list(builtin.i32, ()))
+_ARRAYS = ("Only", "DeviceType", "Segments", "ArgType", "Devnum", "gang", "worker", "vector")
+
+
+class ClauseForm(Form):
+    """MLIR may give a clause an empty array where we give it none."""
+
+    def adopt(self, entries: Mapping[str, Attribute]) -> Mapping[str, Attribute]:
+        return {
+            name: value
+            for name, value in entries.items()
+            if not (name.endswith(_ARRAYS) and value in _EMPTY)
+        }
 
 
 class Spelling:

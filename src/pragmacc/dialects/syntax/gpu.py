@@ -44,6 +44,7 @@ def _write_async(writer: Writer, view: View) -> str:
 
 
 _ASYNC = Custom(_read_async, _write_async)
+_GAP = Custom(lambda *_: None, lambda writer, view: " " if _write_async(writer, view) else "  ")
 
 
 def _read_geometry(reader: Reader, draft: Draft) -> None:
@@ -170,7 +171,8 @@ FORMS: dict[str, Form] = {
     "gpu.launch_func": Form(
         _ASYNC,
         Optional(" <%asyncObject : !asyncObject>"),
-        "  #kernel",
+        _GAP,
+        "#kernel",
         Optional(_sizes(*_LEVELS[2])),
         _sizes(*_LEVELS[0]) + _sizes(*_LEVELS[1]) + " ",
         Custom(_read_size_type, _write_size_type),
@@ -243,7 +245,7 @@ FORMS: dict[str, Form] = {
         symbolOperands=INDEX,
         names="memref asyncToken",
     ),
-    "gpu.dealloc": Form(_ASYNC, " %buffer", ATTRS, " : !buffer", asyncDependencies=_TOKEN),
-    "gpu.memcpy": Form(_ASYNC, " %dst, %src : !dst, !src", ATTRS, asyncDependencies=_TOKEN),
+    "gpu.dealloc": Form(_ASYNC, _GAP, "%buffer", ATTRS, " : !buffer", asyncDependencies=_TOKEN),
+    "gpu.memcpy": Form(_ASYNC, _GAP, "%dst, %src : !dst, !src", ATTRS, asyncDependencies=_TOKEN),
     **same("gpu", "host_register host_unregister", Form(" %value", ATTRS, " : !value")),
 }

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute
+from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineConstantExpr, AffineExpr
 from xdsl.printer import Printer
 
 from pragmacc.dialects.text.literals import float_text
@@ -138,6 +139,27 @@ def _dense(writer: AttributeWriter, dense: Any) -> str:
     return f"dense<{body}> : {writer.text(dense.type)}"
 
 
+def _affine(term: AffineExpr, *, factor: bool = False) -> str:
+    if not isinstance(term, AffineBinaryOpExpr):
+        return str(term)
+    left, right = term.lhs, term.rhs
+    if term.kind is not AffineBinaryOpKind.Add:
+        text = f"{_affine(left, factor=True)} {term.kind.get_token()} {_affine(right, factor=True)}"
+    elif isinstance(right, AffineConstantExpr) and right.value < 0:
+        text = f"{_affine(left)} - {-right.value}"
+    else:
+        text = f"{_affine(left)} + {_affine(right)}"
+    return f"({text})" if factor else text
+
+
+def _affine_map(_: AttributeWriter, attribute: Any) -> str:
+    map = attribute.data
+    dims = ", ".join(f"d{each}" for each in range(map.num_dims))
+    symbols = ", ".join(f"s{each}" for each in range(map.num_symbols))
+    results = ", ".join(_affine(each) for each in map.results)
+    return f"affine_map<({dims}){f'[{symbols}]' if symbols else ''} -> ({results})>"
+
+
 def _bare(writer: AttributeWriter, location: Attribute) -> str:
     return writer.text(location)[len("loc(") : -1]
 
@@ -178,6 +200,7 @@ _MENDED: dict[str, Callable[[AttributeWriter, Any], str]] = {
     "memref": _memref,
     "unranked_memref": _memref,
     "dense": _dense,
+    "affine_map": _affine_map,
     "builtin.fused_loc": _fused,
     "builtin.name_loc": _named,
     "builtin.callsite_loc": lambda w, site: (

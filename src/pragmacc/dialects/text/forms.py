@@ -75,6 +75,7 @@ class View:
 
     def __init__(self, op: IRDLOperation, form: Form) -> None:
         self.op, self.form, self.definition = op, form, op.get_irdl_definition()
+        self.properties = form.printed_properties(op)
         self.values: dict[str, Sequence[SSAValue]] = operand_groups(op)
         self.values.update(split(tuple(op.results), self.definition.results))
 
@@ -83,7 +84,7 @@ class View:
 
     def property(self, name: str) -> Any:
         """`None` if it is absent or has its default value."""
-        value = self.op.get_attr_or_prop(name)
+        value = self.properties.get(name, self.op.attributes.get(name))
         return None if value is None or value == self.form.default(self.op, name) else value
 
 
@@ -355,11 +356,14 @@ class Form(Seq):
         given = {self.renamed.get(name, name): value for name, value in entries.items()}
         return {**self.defaults, **self.implied, **self.filled, **given}
 
+    def printed_properties(self, op: Operation) -> dict[str, Attribute]:
+        return op.properties
+
     def generic_properties(self, op: Operation) -> dict[str, Attribute]:
         """The properties as MLIR's generic form has them."""
         return {
             name: value
-            for name, value in {**self.implied, **op.properties}.items()
+            for name, value in {**self.implied, **self.printed_properties(op)}.items()
             if value != self.defaults.get(name) and name not in self.renamed.values()
         }
 

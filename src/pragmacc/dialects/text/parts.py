@@ -63,7 +63,7 @@ class Dictionary(Part):
     def _entries(self, view: View) -> dict[str, Attribute]:
         return {
             name: value
-            for names in compress((view.op.properties, view.op.attributes), self.kinds)
+            for names in compress((view.properties, view.op.attributes), self.kinds)
             for name in names
             if name != SIZES and name not in view.form.properties
             if (value := view.property(name)) is not None

@@ -17,7 +17,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from pragmacc.dialects import registry
 from pragmacc.dialects.locations import location_at
-from pragmacc.dialects.segments import SIZES
+from pragmacc.dialects.segments import SIZES, split
 from pragmacc.dialects.text.attribute_reader import AttributeReader, unknown
 from pragmacc.dialects.text.attribute_writer import text_of
 from pragmacc.dialects.text.forms import Argument, Draft, Form, Misspelt, Use
@@ -315,6 +315,10 @@ class Reader(AttributeReader):
             if "operand_segment_sizes" in attributes:
                 attributes[SIZES] = attributes.pop("operand_segment_sizes")
             properties, attributes = _sort(op_class, attributes | properties)
+            definition = op_class.get_irdl_definition()
+            if SIZES in definition.attributes and SIZES not in attributes:  # MLIR's op has none.
+                sizes = [len(group) for group in split(uses, definition.operands).values()]
+                attributes[SIZES] = builtin.DenseArrayBase.from_list(builtin.i32, sizes)
         return op_class.create(
             operands=[self.resolve(*each) for each in zip(uses, type.inputs, strict=True)],
             result_types=type.outputs.data,

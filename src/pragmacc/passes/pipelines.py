@@ -1,6 +1,6 @@
 """The order of the passes, from what a front end builds to what a backend translates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pragmacc.dialects.acc import DeviceType
 from pragmacc.passes.base import Pass
@@ -31,12 +31,16 @@ from pragmacc.passes.lowering.printing import LowerPrinting
 from pragmacc.passes.lowering.unused_symbols import RemoveUnusedSymbols
 from pragmacc.passes.parallelism.assign_parallelism import AssignParallelism
 from pragmacc.passes.parallelism.infer_scalars import InferScalars
+from pragmacc.passes.parallelism.prove_independence import ProveIndependence
+from pragmacc.passes.parallelism.split_kernels import SplitKernels
 from pragmacc.passes.routines.bind_routine import BindRoutine
 from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
 from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
+from pragmacc.passes.structure.branches import StructureBranches
+from pragmacc.passes.general.canonicalize import Canonicalize
+from pragmacc.passes.simd.widen import WidenLoops
 from pragmacc.passes.structure.inline import Inline
-from pragmacc.passes.structure.promote_locals import PromoteLocals
 
 _DEVICE_TYPES = {"host": DeviceType.HOST, "multicore": DeviceType.MULTICORE}
 
@@ -46,6 +50,8 @@ class Stages:
     """Each stage's passes for one device. A stage starts from what the one before it leaves."""
 
     device: str
+    widen: WidenLoops = field(default_factory=WidenLoops)
+    """With the registers of the CPU that the code is for."""
 
     @property
     def is_gpu(self) -> bool:
@@ -59,15 +65,17 @@ class Stages:
             ImplicitRoutine(device_type),
             BindRoutine(device_type),
             Inline(),
-            PromoteLocals(),
+            StructureBranches(),
             GlobalsToArguments(),
             ImplicitDeclare(map_globals=True),
             SpecializeForDevice(),
             CollapseLoops(),
+            ProveIndependence(),
             InferScalars(),
             ImplicitData(enforce_default_none=True, copy_back_unwritten=False),
             IfClauseLowering(),
             LegalizeDataValues(),
+            SplitKernels(),
             LoopTiling(innermost_first=True, collapse_tiles=True),
             AssignParallelism(),
         ]
@@ -89,11 +97,15 @@ class Stages:
             LowerAtomics(),
             GuardDivisions(),
             ExpandArithmetic(),
-            LowerFaults(),
             LowerAllocations(),
             FlattenMemrefs(),
+            *(self._simd() if self.device == "multicore" else []),
+            LowerFaults(),
             OutlineKernels(),
             AddEntryPoints(),
             KernelsToNvidia() if self.device == "nvidia" else KernelsToCpu(),
             RemoveUnusedSymbols(),
         ]
+
+    def _simd(self) -> list[Pass]:
+        return [Canonicalize(), self.widen]

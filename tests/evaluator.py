@@ -195,7 +195,8 @@ class Machine:
         counts = acc.NUM_GANGS.get(op)
         has_gangs = any(acc.GANG.get(each) for each in op.walk())
         self.gangs = self.values[counts[0]] if counts else 3 if has_gangs else 1
-        for self.gang in reversed(range(self.gangs)):
+        for gang in reversed(range(self.gangs)):
+            self.gang = gang
             self.with_copies(op, [()])
         return []
 

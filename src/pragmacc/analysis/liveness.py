@@ -3,7 +3,7 @@
 Sets of variables are the bits of an integer.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import reduce
@@ -61,6 +61,7 @@ class Liveness:
         self._bits: dict[SSAValue, int] = {}
         self._count = 0
         self._types: dict[SSAValue, object] = {}
+        self._touches: dict[Operation, list[tuple[SSAValue, Touch]]] = {}
         self._flows: dict[Region, Flow] = {}
 
     def bit(self, variable: SSAValue) -> int:
@@ -72,8 +73,13 @@ class Liveness:
             self._count += followed
         return self._bits[variable]
 
-    def touches(self, op: Operation) -> Iterator[tuple[SSAValue, Touch]]:
+    def touches(self, op: Operation) -> list[tuple[SSAValue, Touch]]:
         """Without the ops inside `op`. Clauses count where their construct or loop is."""
+        if op not in self._touches:
+            self._touches[op] = list(self._find_touches(op))
+        return self._touches[op]
+
+    def _find_touches(self, op: Operation) -> Iterator[tuple[SSAValue, Touch]]:
         if isinstance(op, acc.ComputeConstruct | acc.LoopOp):
             found = [(entry.var, Touch.REDUCE) for entry in acc.REDUCTION.entry_ops(op)]
             found += [(entry.var, Touch.READ) for entry in acc.FIRSTPRIVATE.entry_ops(op)]
@@ -119,10 +125,8 @@ class Liveness:
             assigned = reduce(int.__and__, (flow.assigned for flow in flows))
         return Flow(reduce(int.__or__, (flow.exposed for flow in flows), exposed), assigned)
 
-    def live_after(
-        self, root: Operation, wanted: Callable[[Operation], bool]
-    ) -> dict[Operation, int]:
-        """For the wanted ops inside `root`, the variables that `root` may go on to read."""
+    def live_after(self, root: Operation) -> dict[Operation, int]:
+        """For each op with regions inside `root`, the variables that `root` may go on to read."""
         found: dict[Operation, int] = {}
 
         def visit(owner: Operation, after: int) -> None:
@@ -135,9 +139,8 @@ class Liveness:
             for block in blocks:
                 live = after
                 for op in reversed(block.ops):
-                    if wanted(op):
-                        found[op] = live
                     if op.regions:
+                        found[op] = live
                         visit(op, live)
                     live = self._op_flow(op).before(live)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 from xdsl.dialects import scf
 from xdsl.ir import Operation, SSAValue
@@ -58,13 +59,17 @@ class Roles:
 
     def __init__(self, function: Operation) -> None:
         self.liveness = Liveness(function)
-        self.live_after = self.liveness.live_after(function, lambda op: bool(op.regions))
+        self._function = function
         self._live_inside: dict[Operation, dict[Operation, int]] = {}
         self._mapped: dict[Operation, set[SSAValue]] = {}
         self._local: dict[SSAValue, bool] = {}
         self._declared = {
             unmapped(value) for op in find(function, acc.DeclareEnterOp) for value in op.operands
         }
+
+    @cached_property
+    def live_after(self) -> dict[Operation, int]:
+        return self.liveness.live_after(self._function)
 
     def touches(self, root: Operation, *, own: bool = False) -> dict[SSAValue, _Touches]:
         """What the ops inside `root` touch. Its copies and its locals count only with `own`."""
@@ -135,7 +140,7 @@ class Roles:
     def _is_needed(self, variable: SSAValue, loop: Operation, scope: Operation) -> bool:
         """Whether anything may see the value that the loop leaves in the variable."""
         if scope not in self._live_inside:
-            self._live_inside[scope] = self.liveness.live_after(scope, lambda op: bool(op.regions))
+            self._live_inside[scope] = self.liveness.live_after(scope)
         bit = self.liveness.bit(variable)
         if self._live_inside[scope][loop] & bit:
             return True

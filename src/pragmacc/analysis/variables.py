@@ -1,6 +1,7 @@
 """Scalar variables in memory, and the variable that a reference stands for across data clauses."""
 
 import math
+from itertools import islice
 
 from xdsl.dialects import llvm, memref
 from xdsl.ir import Attribute, Operation, SSAValue
@@ -10,6 +11,9 @@ from pragmacc.dialects import acc
 from pragmacc.ir.editing import ancestors
 from pragmacc.ir.types import as_memref, is_memref, is_number, is_pointer, shape_of
 from pragmacc.ir.values import integer_of
+
+_USES_TO_SEARCH = 64
+"""For a clause that gives a variable's name. An argument may have thousands."""
 
 
 def is_load(op: Operation) -> bool:
@@ -98,7 +102,7 @@ def name_of(variable: SSAValue) -> str | None:
     """What to call a variable in a message."""
     while isinstance(op := variable.owner, acc.DataEntryOp) and not op.var_name:
         variable = op.var
-    clauses = (use.operation for use in variable.uses)
+    clauses = (use.operation for use in islice(variable.uses, _USES_TO_SEARCH))
     named = (op.var_name.data for op in clauses if isinstance(op, acc.DataEntryOp) and op.var_name)
     return acc.variable_name(variable) or next(named, None) or variable.name_hint
 

@@ -16,6 +16,7 @@ elsewhere, and nothing asks for gangs, there is only one.
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 from xdsl.dialects.builtin import ModuleOp
@@ -105,7 +106,6 @@ class _Assigner:
         self.scope = scope
         self.roles = roles
         self.report = report
-        self.indices = Indices(scope)
         self.roots = list(_nodes(scope, routines))
         if not isinstance(scope, acc.ComputeConstruct):
             level = routines.get(symbol_name(scope), acc.ParLevel.GANG_DIM3)
@@ -115,6 +115,10 @@ class _Assigner:
         self.has_gangs = not has_one_gang(scope) and not _is_several_kernels(scope)
         if self.has_gangs and isinstance(scope, acc.ComputeConstruct):
             self._find_results_in_use()
+
+    @cached_property
+    def indices(self) -> Indices:
+        return Indices(self.scope)
 
     def run(self) -> None:
         for node in self.roots:

@@ -74,18 +74,17 @@ def copy_in_and_out(construct: Operation, variable: SSAValue) -> None:
 
 
 def move_into_data_region(construct: acc.ComputeConstruct) -> acc.DataOp | None:
-    """Its data clauses go to a `data` construct around it, with its queue and its waits."""
+    """Its data clauses go to a `data` construct around it, with its `if`, `async` and `wait`."""
     if not construct.data_clause_operands:
         return None
     data = Builder.before(construct).insert(acc.DataOp(data=construct.data_clause_operands))
     acc.DATA.clear(construct)
+    acc.set_if_condition(data, construct.if_cond)
     acc.ASYNC.copy(construct, data)
     acc.WAIT.copy(construct, data)
     Builder.at_start(data.region.block, construct).place(construct)
     return data
 
 
-def may_run_on_host(construct: acc.ComputeConstruct) -> bool:
-    return any(
-        each is not None for each in (construct.if_cond, construct.self_cond, construct.self_attr)
-    )
+def has_self_clause(construct: acc.ComputeConstruct) -> bool:
+    return construct.self_cond is not None or construct.self_attr is not None

@@ -42,7 +42,7 @@ from pragmacc.passes.constructs.binding import separate_clauses
 from pragmacc.passes.constructs.recipes import Recipes
 from pragmacc.passes.parallelism.clauses import (
     add_copy,
-    may_run_on_host,
+    has_self_clause,
     move_into_data_region,
     prepare_loops,
 )
@@ -64,6 +64,8 @@ class ProveIndependence(Pass):
     """If false, a loop that would need a test at run time runs in order."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
+        if not any(isinstance(op, acc.KernelsOp) or _is_auto(op) for op in all_ops(module)):
+            return
         prepare_loops(module, report)
         recipes = Recipes(Symbols(module))
         for function in list(module.ops):
@@ -89,7 +91,7 @@ class _Proof:
         self.scope = scope
         self.roles = roles
         self.may_test = (
-            may_test and isinstance(scope, acc.ComputeConstruct) and not may_run_on_host(scope)
+            may_test and isinstance(scope, acc.ComputeConstruct) and not has_self_clause(scope)
         )
         self.dependence = Dependence(scope)
         self.verdicts = dict(self._judge_all(scope, isinstance(scope, acc.KernelsOp), False))

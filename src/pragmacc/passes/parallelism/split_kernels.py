@@ -35,7 +35,7 @@ from pragmacc.ir.editing import ancestors, erase, find, move_body, move_region, 
 from pragmacc.ir.types import memref_of
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.base import Pass
-from pragmacc.passes.parallelism.clauses import may_run_on_host, prepare_loops
+from pragmacc.passes.parallelism.clauses import has_self_clause, prepare_loops
 from pragmacc.passes.parallelism.in_order import give_one_gang, put_in_order
 from pragmacc.passes.parallelism.pieces import Piece, Plan
 
@@ -47,18 +47,23 @@ class SplitKernels(Pass):
     name: ClassVar[str] = "acc-split-kernels"
 
     def apply(self, module: ModuleOp, report: Report) -> None:
-        prepare_loops(module, report)
-        for construct in find(module, acc.KernelsOp):
+        if constructs := find(module, acc.KernelsOp):
+            prepare_loops(module, report)
+        for construct in constructs:
             _spell_out_modes(construct)
             plan = Plan(construct) if len(construct.region.blocks) == 1 else None
             if plan is None or not any(piece.is_nest for piece in plan.pieces):
                 _replace_whole(construct, report, is_nest=False)
             elif len(plan.pieces) == 1 and not (plan.has_host_control or plan.allocations):
                 _replace_whole(construct, report, is_nest=True)
-            elif not plan.is_feasible or private_copies(construct) or may_run_on_host(construct):
+            elif not plan.is_feasible or private_copies(construct) or _may_run_on_host(construct):
                 _replace_whole(construct, report, is_nest=False)
             else:
                 _Splitter(plan, report).run()
+
+
+def _may_run_on_host(construct: acc.KernelsOp) -> bool:
+    return construct.if_cond is not None or has_self_clause(construct)
 
 
 def _spell_out_modes(construct: acc.KernelsOp) -> None:

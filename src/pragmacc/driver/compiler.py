@@ -1,11 +1,11 @@
 """Takes a module through the passes and a backend, as far as one stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import ModuleOp
 
-from pragmacc.backends.cpu import CpuCode
+from pragmacc.backends.cpu import Cpu, CpuCode
 from pragmacc.backends.llvm.writer import is_external, linker_name
 from pragmacc.backends.ptx import GpuCode
 from pragmacc.diagnostics import Report, error, note
@@ -22,6 +22,7 @@ from pragmacc.passes.lowering.nvidia_kernels import DEVICE_MODULE, PTX
 from pragmacc.passes.manager import run_passes
 from pragmacc.passes.pipelines import Stages
 from pragmacc.passes.runtime_calls import string_global
+from pragmacc.passes.simd.widen import WidenLoops
 
 STAGES = ("acc", "codegen", "gpu", "llvm", "asm", "ptx")
 
@@ -35,6 +36,7 @@ class Compilation:
     report: Report
     verify: bool = False
     """Whether to verify what each pass leaves."""
+    cpu: Cpu = field(default_factory=Cpu.chosen)
 
     def emit(self, stage: str) -> str:
         if stage in ("acc", "codegen", "gpu"):
@@ -46,7 +48,7 @@ class Compilation:
         kernels = self._embed_kernels()
         if stage == "ptx":
             return kernels.ptx() if kernels else ""
-        host = CpuCode(self.module)
+        host = CpuCode(self.module, self.cpu)
         if stage == "asm":
             return host.assembly()
         return host.llvm() + (kernels.llvm() if kernels else "")
@@ -55,7 +57,7 @@ class Compilation:
         self._lower("llvm")
         self._embed_kernels()
         self._check_externals()
-        code = CpuCode(self.module, owns_globals=owns_globals)
+        code = CpuCode(self.module, self.cpu, owns_globals=owns_globals)
         symbols = Symbols(self.module).ops
         variables = [
             linker_name(op, name)
@@ -67,7 +69,7 @@ class Compilation:
         return Object(code.object(), tuple(functions), tuple(variables), tuple(imports))
 
     def _lower(self, last: str) -> None:
-        stages = Stages(self.device)
+        stages = Stages(self.device, WidenLoops(self.cpu.register_bytes, self.cpu.registers))
         for stage in STAGES[: STAGES.index(last) + 1]:
             run_passes(self.module, getattr(stages, stage)(), self.report, verify=self.verify)
 

@@ -5,6 +5,7 @@
         b.store(b.load(x, i) * 2.0, y, i)
 
 Integers are signed. Python's numbers take the type of the value that they meet, or else `index`.
+A scalar that meets a vector is broadcast.
 Arithmetic on integer constants is folded, and a constant becomes an op only where it is used.
 """
 
@@ -16,7 +17,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from xdsl.dialects import arith, cf, complex, llvm, memref, scf
+from xdsl.dialects import arith, cf, complex, llvm, memref, scf, vector
 from xdsl.dialects.builtin import (
     ArrayAttr,
     FloatAttr,
@@ -41,7 +42,10 @@ from pragmacc.ir.types import (
     is_float,
     is_integer,
     is_memref,
+    is_vector,
+    lane_type,
     shape_of,
+    with_lanes_of,
 )
 from pragmacc.ir.values import integer_of, wrap
 
@@ -107,7 +111,11 @@ class Value:
         return self.builder.apply(">>", self, other)
 
     def __neg__(self) -> Value:
-        return self.builder.emit(arith.NegfOp(self.ssa)) if is_float(self.type) else 0 - self
+        return (
+            self.builder.emit(arith.NegfOp(self.ssa))
+            if is_float(lane_type(self.type))
+            else 0 - self
+        )
 
     def __invert__(self) -> Value:
         return self ^ -1
@@ -263,6 +271,8 @@ class Builder:
             return Value(self, value.type, value.known, value._ssa)  # pyright: ignore[reportPrivateUsage]
         if isinstance(value, SSAValue):
             return Value(self, value.type, integer_of(value), value)
+        if is_vector(type):
+            return self.emit(vector.BroadcastOp(self(value, type.element_type).ssa, type))
         if is_integer(type):
             return Value(self, type, wrap(int(value), bit_width(type)))
         if is_complex(type):
@@ -278,15 +288,21 @@ class Builder:
 
     def _pair(self, left: Operand, right: Operand) -> tuple[Value, Value]:
         typed = [each.type for each in (left, right) if isinstance(each, Value | SSAValue)]
-        type = typed[0] if typed else INDEX
-        return self(left, type), self(right, type)
+        type = next(filter(is_vector, typed), typed[0] if typed else INDEX)
+        return self._as(left, type), self._as(right, type)
+
+    def _as(self, operand: Operand, type: Attribute) -> Value:
+        value = self(operand, type)
+        if is_vector(type) and not is_vector(value.type):
+            return self.emit(vector.BroadcastOp(value.ssa, type))
+        return value
 
     # Arithmetic
 
     def apply(self, name: str, left: Operand, right: Operand) -> Value:
         rule = _OPERATORS[name]
         x, y = self._pair(left, right)
-        if not is_integer(x.type):
+        if not is_integer(lane_type(x.type)):
             make = rule.on_complex if is_complex(x.type) else rule.on_floats
             assert make is not None, (name, x.type)
             return self.emit(make(x.ssa, y.ssa))
@@ -306,9 +322,19 @@ class Builder:
         x, y = self._pair(left, right)
         if x.known is not None and y.known is not None:
             return self(fold(x.known, y.known), i1)
-        if is_integer(x.type):
-            return self.emit(arith.CmpiOp(x.ssa, y.ssa, on_integers))
-        return self.emit(arith.CmpfOp(x.ssa, y.ssa, on_floats))
+        return self.test(on_integers if is_integer(lane_type(x.type)) else on_floats, x, y)
+
+    def test(self, predicate: str, left: Operand, right: Operand) -> Value:
+        """A comparison by its name in `arith`, such as `ult`."""
+        x, y = self._pair(left, right)
+        kind, names = arith.CmpfOp, arith.CMPF_COMPARISON_OPERATIONS
+        if is_integer(lane_type(x.type)):
+            kind, names = arith.CmpiOp, arith.CMPI_COMPARISON_OPERATIONS
+        properties = {"predicate": IntegerAttr(names.index(predicate), i64)}
+        types = [with_lanes_of(x.type, i1)]
+        return self.emit(
+            kind.build(operands=[x.ssa, y.ssa], result_types=types, properties=properties)
+        )
 
     def min(self, left: Operand, right: Operand) -> Value:
         """On floats, `min` and `max` skip a NaN."""
@@ -332,6 +358,8 @@ class Builder:
         test, (x, y) = self(condition, i1), self._pair(if_true, if_false)
         if test.known is not None:
             return x if test.known else y
+        if is_vector(test.type):
+            x, y = (self._as(each, with_lanes_of(test.type, lane_type(x.type))) for each in (x, y))
         return self.emit(arith.SelectOp(test.ssa, x.ssa, y.ssa))
 
     def cast(self, value: Operand, type: Attribute, *, unsigned: bool = False) -> Value:
@@ -339,21 +367,23 @@ class Builder:
         x = self(value, type)
         if x.type == type:
             return x
-        unsigned = unsigned or x.type == i1
+        before, after = lane_type(x.type), lane_type(type)
+        unsigned = unsigned or before == i1
         if x.known is not None:
-            return self(x.known % (1 << bit_width(x.type)) if unsigned else x.known, type)
-        if isinstance(x.type, IndexType) or isinstance(type, IndexType):
-            if i64 not in (x.type, type) and (unsigned or is_float(x.type) or is_float(type)):
-                return self.cast(self.cast(x, i64, unsigned=unsigned), type, unsigned=unsigned)
+            return self(x.known % (1 << bit_width(before)) if unsigned else x.known, type)
+        if isinstance(before, IndexType) or isinstance(after, IndexType):
+            if i64 not in (before, after) and (unsigned or is_float(before) or is_float(after)):
+                whole = self.cast(x, with_lanes_of(type, i64), unsigned=unsigned)
+                return self.cast(whole, type, unsigned=unsigned)
             kind = arith.IndexCastOp
-        elif is_float(x.type) != is_float(type):
+        elif is_float(before) != is_float(after):
             to_float = arith.UIToFPOp if unsigned else arith.SIToFPOp
             to_integer = arith.FPToUIOp if unsigned else arith.FPToSIOp
-            kind = to_float if is_float(type) else to_integer
-        elif bit_width(type) < bit_width(x.type):
-            kind = arith.TruncFOp if is_float(type) else arith.TruncIOp
+            kind = to_float if is_float(after) else to_integer
+        elif bit_width(after) < bit_width(before):
+            kind = arith.TruncFOp if is_float(after) else arith.TruncIOp
         else:
-            kind = arith.ExtFOp if is_float(type) else arith.ExtUIOp if unsigned else arith.ExtSIOp
+            kind = arith.ExtFOp if is_float(after) else arith.ExtUIOp if unsigned else arith.ExtSIOp
         return self.emit(kind.build(operands=[x.ssa], result_types=[type]))
 
     # Memory

@@ -7,8 +7,6 @@ from xdsl.ir import Operation
 
 
 class Mark(StrEnum):
-    SIMD = "pragmacc.simd"
-    """On `scf.for`: no iteration touches memory that another writes."""
     KERNEL = "pragmacc.kernel"
     """On a function: each thread of a launch calls it."""
     THREADS = "pragmacc.threads"

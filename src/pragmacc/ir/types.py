@@ -36,6 +36,15 @@ def is_vector(type: Attribute) -> TypeGuard[VectorType]:
     return isinstance(type, VectorType)
 
 
+def lane_type(type: Attribute) -> Attribute:
+    """A vector's element; any other type is its own."""
+    return type.element_type if is_vector(type) else type
+
+
+def with_lanes_of(pattern: Attribute, element: Attribute) -> Attribute:
+    return VectorType(element, pattern.get_shape()) if is_vector(pattern) else element
+
+
 def is_number(type: Attribute) -> bool:
     return is_integer(type) or is_float(type) or is_complex(type)
 

@@ -14,6 +14,7 @@ from pragmacc.passes.constructs.recipe_materialization import RecipeMaterializat
 from pragmacc.passes.constructs.select_device_type import SelectDeviceType
 from pragmacc.passes.constructs.specialize_for_device import SpecializeForDevice
 from pragmacc.passes.cpu.cg_to_cpu import CodegenToCpu
+from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.cg_to_gpu import CodegenToGpu
 from pragmacc.passes.lowering.allocations import LowerAllocations
 from pragmacc.passes.lowering.arithmetic import ExpandArithmetic
@@ -37,9 +38,8 @@ from pragmacc.passes.routines.bind_routine import BindRoutine
 from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
 from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
-from pragmacc.passes.structure.branches import StructureBranches
-from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.simd.widen import WidenLoops
+from pragmacc.passes.structure.branches import StructureBranches
 from pragmacc.passes.structure.inline import Inline
 
 _DEVICE_TYPES = {"host": DeviceType.HOST, "multicore": DeviceType.MULTICORE}

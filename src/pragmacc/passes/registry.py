@@ -56,6 +56,8 @@ PASSES: dict[str, str] = {
     "acc-cg-to-cpu": "cpu.cg_to_cpu:CodegenToCpu",
     "acc-chunk-loops": "cpu.chunk_loops:ChunkLoops",
     "acc-order-reductions": "cpu.order_reductions:OrderReductions",
+    # simd
+    "widen-loops": "simd.widen:WidenLoops",
     # gpu
     "acc-cg-to-gpu": "gpu.cg_to_gpu:CodegenToGpu",
     "acc-distribute-loops": "gpu.distribute_loops:DistributeLoops",

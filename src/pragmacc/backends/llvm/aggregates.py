@@ -1,14 +1,14 @@
-"""Putting together and taking apart structures, complex numbers, memrefs and vectors."""
+"""Putting together and taking apart structures, complex numbers and memrefs."""
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import DYNAMIC_INDEX, UnrankedMemRefType
+from xdsl.dialects.builtin import UnrankedMemRefType
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.backends.llvm.syntax import Untranslatable, type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.ir import attributes
-from pragmacc.ir.types import is_memref, is_vector
+from pragmacc.ir.types import is_memref
 
 
 def _assemble(w: FunctionWriter, op: Operation) -> None:
@@ -48,33 +48,6 @@ def _insert_value(w: FunctionWriter, op: Operation) -> None:
     w.define(op.results[0], f"insertvalue {', '.join(map(w.typed, op.operands))}, {path}")
 
 
-def _broadcast(w: FunctionWriter, op: Operation) -> None:
-    source, result = op.operands[0], op.results[0]
-    if is_vector(source.type) or not is_vector(result.type):
-        raise Untranslatable("only a scalar can be broadcast")
-    type, lanes = type_text(result.type), result.type.get_shape()[0]
-    first = w.temporary(f"insertelement {type} poison, {w.typed(source)}, i32 0")
-    w.define(
-        result, f"shufflevector {type} {first}, {type} poison, <{lanes} x i32> zeroinitializer"
-    )
-
-
-def _lane(w: FunctionWriter, op: Operation) -> str:
-    position = attributes.numbers(op, "static_position")
-    if len(position) != 1:
-        raise Untranslatable("only one lane of a vector of one dimension can be named")
-    return w.typed(op.operands[-1]) if position[0] == DYNAMIC_INDEX else f"i64 {position[0]}"
-
-
-def _extract_lane(w: FunctionWriter, op: Operation) -> None:
-    w.define(op.results[0], f"extractelement {w.typed(op.operands[0])}, {_lane(w, op)}")
-
-
-def _insert_lane(w: FunctionWriter, op: Operation) -> None:
-    value, vector = op.operands[0], op.operands[1]
-    w.define(op.results[0], f"insertelement {w.typed(vector)}, {w.typed(value)}, {_lane(w, op)}")
-
-
 RULES: dict[str, Rule] = {
     "builtin.unrealized_conversion_cast": _conversion,
     "complex.create": _assemble,
@@ -88,7 +61,4 @@ RULES: dict[str, Rule] = {
     "llvm.mlir.zero": lambda w, op: w.alias(op.results[0], "zeroinitializer"),
     "llvm.mlir.poison": lambda w, op: w.alias(op.results[0], "poison"),
     "ub.poison": lambda w, op: w.alias(op.results[0], "poison"),
-    "vector.broadcast": _broadcast,
-    "vector.extract": _extract_lane,
-    "vector.insert": _insert_lane,
 }

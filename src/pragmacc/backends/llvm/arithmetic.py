@@ -9,13 +9,12 @@ from xdsl.ir import Attribute, Operation
 from pragmacc.backends.llvm.syntax import (
     Untranslatable,
     constant_text,
-    element_of,
     type_suffix,
     type_text,
 )
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.ir import attributes
-from pragmacc.ir.types import bit_width, is_vector
+from pragmacc.ir.types import bit_width, is_vector, lane_type
 
 # LLVM's instruction, and the `arith` op that means the same.
 _BINARY = {
@@ -93,7 +92,7 @@ MATH_LIBRARY = {
 _FLAGS = ("nsw", "nuw", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
 
 
-def _flags(w: FunctionWriter, op: Operation, instruction: str = "") -> str:
+def flags_text(w: FunctionWriter, op: Operation, instruction: str = "") -> str:
     """The op's own overflow and fast-math flags, each followed by a space."""
     found: set[str] = set()
     for name in ("overflowFlags", "fastmath"):
@@ -108,7 +107,7 @@ def _flags(w: FunctionWriter, op: Operation, instruction: str = "") -> str:
 def _binary(instruction: str) -> Rule:
     def write(w: FunctionWriter, op: Operation) -> None:
         left, right = op.operands
-        flags = _flags(w, op, instruction)
+        flags = flags_text(w, op, instruction)
         w.define(op.results[0], f"{instruction} {flags}{w.typed(left)}, {w.name(right)}")
 
     return write
@@ -127,7 +126,7 @@ def _cast(instruction: str) -> Rule:
 
 def _index_cast(extension: str) -> Rule:
     def write(w: FunctionWriter, op: Operation) -> None:
-        before, after = (bit_width(element_of(v.type)) for v in (op.operands[0], op.results[0]))
+        before, after = (bit_width(lane_type(v.type)) for v in (op.operands[0], op.results[0]))
         _cast("trunc" if after < before else extension)(w, op)
 
     return write
@@ -147,7 +146,7 @@ def _intrinsic(w: FunctionWriter, op: Operation) -> None:
     type = op.results[0].type
     arguments = [*w.arguments(op), *((i1, "false") for _ in extra)]
     call = w.call(f"llvm.{name}.{type_suffix(type)}", type, *arguments)
-    w.define(op.results[0], call.replace("call ", f"call {_flags(w, op)}", 1))
+    w.define(op.results[0], call.replace("call ", f"call {flags_text(w, op)}", 1))
 
 
 def _library_call(w: FunctionWriter, name: str, type: Attribute, values: list[str]) -> str:

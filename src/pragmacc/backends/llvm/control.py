@@ -11,7 +11,6 @@ from pragmacc.backends.llvm.syntax import type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.ir import attributes
 from pragmacc.ir.editing import body_ops
-from pragmacc.ir.marks import Mark
 
 
 def result_text(types: Sequence[Attribute]) -> str:
@@ -48,17 +47,9 @@ def _for(w: FunctionWriter, op: Operation) -> None:
     more = w.temporary(f"icmp {below} {w.typed(index)}, {w.name(op.ub)}")
     w.line(f"br i1 {more}, {w.edge(body)}, {w.edge(done, carried)}")
     w.start(body)
-    metadata = ""
-    if Mark.SIMD.on(op):
-        group = w.module.add_metadata("distinct !{}")
-        loop = f'distinct !{{{{self}}, !{{!"llvm.loop.parallel_accesses", {group}}}}}'
-        metadata = f", !llvm.loop {w.module.add_metadata(loop)}"
-        w.access_groups.append(group)
     yielded = _write_body(w, op.body.block)
-    if metadata:
-        w.access_groups.pop()
     following = w.temporary(f"add {flag} {w.typed(index)}, {w.name(op.step)}")
-    w.jump(head, [following, *yielded], metadata)
+    w.jump(head, [following, *yielded], "" if w.module.target.unrolls else ", !llvm.loop !0")
     w.start(done)
 
 

@@ -3,11 +3,11 @@
 from xdsl.dialects import llvm
 from xdsl.ir import Attribute, Operation
 
-from pragmacc.backends.llvm.syntax import element_of, type_text
+from pragmacc.backends.llvm.syntax import type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.dialects.extra import AtomicBinOp, Ordering
 from pragmacc.ir import attributes
-from pragmacc.ir.types import layout_of
+from pragmacc.ir.types import lane_type, layout_of
 from pragmacc.ir.values import integer_of
 
 
@@ -17,7 +17,7 @@ def _ordering(op: Operation, name: str = "ordering") -> str:
 
 
 def _alignment(op: Operation, type: Attribute) -> str:
-    layout = layout_of(element_of(type))
+    layout = layout_of(lane_type(type))
     return f"align {attributes.number(op, 'alignment') or (layout[1] if layout else 1)}"
 
 
@@ -25,7 +25,7 @@ def _access(w: FunctionWriter, op: Operation, verb: str, operands: str, type: At
     ordering = _ordering(op)
     volatile = "volatile" if op.get_attr_or_prop("volatile_") is not None else ""
     words = [verb, "atomic" if ordering else "", volatile, operands, ordering]
-    return f"{' '.join(filter(None, words))}, {_alignment(op, type)}{w.access_metadata()}"
+    return f"{' '.join(filter(None, words))}, {_alignment(op, type)}"
 
 
 def _load(w: FunctionWriter, op: Operation) -> None:

@@ -4,7 +4,7 @@ from xdsl.dialects import func, llvm
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute
 
-from pragmacc.backends.llvm import aggregates, arithmetic, control, memory
+from pragmacc.backends.llvm import aggregates, arithmetic, control, memory, vectors
 from pragmacc.backends.llvm.syntax import Untranslatable, constant_text, type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, ModuleWriter, Target, is_external
 from pragmacc.diagnostics import error
@@ -12,7 +12,7 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.ir import attributes
 from pragmacc.ir.marks import Mark
 
-_RULES = {**aggregates.RULES, **arithmetic.RULES, **control.RULES, **memory.RULES}
+_RULES = {**aggregates.RULES, **arithmetic.RULES, **control.RULES, **memory.RULES, **vectors.RULES}
 
 
 def translate(module: ModuleOp, target: Target) -> str:

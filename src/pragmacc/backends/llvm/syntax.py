@@ -64,10 +64,6 @@ def type_suffix(type: Attribute) -> str:
     return type_text(type) if is_integer(type) else type.name
 
 
-def element_of(type: Attribute) -> Attribute:
-    return type.element_type if is_vector(type) else type
-
-
 _ESCAPES = [
     chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:02X}"
     for byte in range(256)

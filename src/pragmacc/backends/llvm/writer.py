@@ -16,6 +16,8 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.ir.editing import Symbols
 from pragmacc.ir.marks import Mark
 
+_NOT_UNROLLED = '!0 = distinct !{!0, !{!"llvm.loop.unroll.runtime.disable"}}'
+
 
 @dataclass(frozen=True)
 class Target:
@@ -26,6 +28,8 @@ class Target:
     """Stands before the name of each function of the C math library."""
     kernel_convention: str = ""
     fuse_multiply_add: bool = True
+    unrolls: bool = True
+    """Whether LLVM may unroll loops of unknown length. SIMD loops are unrolled already."""
     owns_globals: bool = True
     """If not, code that was loaded earlier defines the module's mutable globals."""
 
@@ -48,7 +52,6 @@ class ModuleWriter:
         self.symbols = Symbols(module)
         self.definitions: list[str] = []
         self.declarations: dict[str, str] = {}
-        self.metadata: list[str] = []
 
     def symbol(self, name: str) -> str:
         op = self.symbols.get(name)
@@ -60,14 +63,8 @@ class ModuleWriter:
         text = f"declare {result} {symbol}({', '.join(arguments)}) {attributes}"
         self.declarations.setdefault(symbol, text)
 
-    def add_metadata(self, text: str) -> str:
-        """`{self}` in the text stands for the new node."""
-        name = f"!{len(self.metadata)}"
-        self.metadata.append(f"{name} = {text.replace('{self}', name)}")
-        return name
-
     def text(self) -> str:
-        parts = [*self.definitions, "\n".join(self.declarations.values()), "\n".join(self.metadata)]
+        parts = [*self.definitions, "\n".join(self.declarations.values()), _NOT_UNROLLED]
         return "\n\n".join(part for part in parts if part) + "\n"
 
 
@@ -95,8 +92,6 @@ class FunctionWriter:
         self._labels = [self.entry]
         self.exits: dict[Operation | None, Label] = {}
         """For an op with regions, where their terminators go."""
-        self.access_groups: list[str] = []
-        """One for each loop around here whose iterations are independent."""
 
     def fresh(self) -> str:
         return f"%v{next(self._numbers)}"
@@ -138,11 +133,6 @@ class FunctionWriter:
     def arguments(self, op: Operation) -> list[tuple[Attribute, str]]:
         return [(operand.type, self.name(operand)) for operand in op.operands]
 
-    def access_metadata(self) -> str:
-        if not self.access_groups:
-            return ""
-        return f", !llvm.access.group !{{{', '.join(self.access_groups)}}}"
-
     def label(self, stem: str, arguments: Sequence[SSAValue] = ()) -> Label:
         return Label(f"{stem}{next(self._numbers)}", arguments)
 
@@ -155,10 +145,10 @@ class FunctionWriter:
         self._labels.append(label)
         self.current = label
 
-    def jump(self, label: Label, values: Sequence[SSAValue | str] = (), metadata: str = "") -> None:
+    def jump(self, label: Label, values: Sequence[SSAValue | str] = (), suffix: str = "") -> None:
         names = [value if isinstance(value, str) else self.name(value) for value in values]
         label.incoming.append((self.current.name, names))
-        self.line(f"br label %{label.name}{metadata}")
+        self.line(f"br label %{label.name}{suffix}")
 
     def edge(self, label: Label, values: Sequence[SSAValue] = ()) -> str:
         """A target for a conditional branch. It gets a block of its own if it carries values."""

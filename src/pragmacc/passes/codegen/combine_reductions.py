@@ -57,7 +57,7 @@ def is_contended(op: acc.ReductionCombineRegionOp) -> bool:
     launch, copies = Launch(region), private_to(op.dest_var)
     if copies is None:
         return bool(launch.wide(GANGS) or dims_around(op))
-    return bool(launch.wide(dims_around(op) & THREADS - copies))
+    return bool(dims_around(op) & THREADS - copies)
 
 
 def _make_atomic(update: Update) -> None:

@@ -54,6 +54,10 @@ _GRID_LIMITS = {ParDim.BLOCK_X: 2**31 - 1, ParDim.BLOCK_Y: 65535, ParDim.BLOCK_Z
 _CPU_GRAIN = 32768
 """The least work, in simple operations, that is worth a gang of its own."""
 _CPU_GANGS = 256
+LANES, ROWS = 32, 4
+"""A CPU's gang does best with a multiple of so many iterations of a vector loop, or of another."""
+_FEW_GANGS = 16
+"""Up to so many, more gangs count for more than fuller ones."""
 _GPU_GANGS = 65535
 _GPU_REDUCING_GANGS = 2048
 _GPU_PRIVATE_BYTES = 256 << 20
@@ -169,7 +173,11 @@ def _share_gangs(
                 beside = b.product(
                     widths[each] for each in in_order(dims_of(loop)) if each in widths
                 )
-                useful = b.max(useful, b.ceil_div(trips(host, loop), beside))
+                count = b.ceil_div(trips(host, loop), beside)
+                if VECTOR not in widths:
+                    run = LANES if VECTOR in dims_of(loop) else ROWS
+                    count = b.max(b.min(count, _FEW_GANGS), count / run)
+                useful = b.max(useful, count)
         if any(dim in dims_of(loop) and _wants_its_total(loop) for loop in loops):
             useful = b(1)
         widths[dim] = b.max(b.min(useful, budget), 1)

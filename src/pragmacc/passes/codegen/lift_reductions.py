@@ -184,6 +184,8 @@ class _Reduction:
 
     def _in_memory(self, variable: SSAValue, loop: scf.ParallelOp) -> None:
         if not self.launch.has_threads:
+            # The one copy is the one thread's, so the loop's iterations cannot be its lanes.
+            acc.set_par_dims(_storage(self.init) or self.init, in_order(THREADS))
             return
         assert self.combine is not None
         b, last = Builder.before(loop, self.init), loop.prev_op

@@ -38,7 +38,7 @@ class LowerSequentialLoops(Pass):
             if enclosing(loop, acc.PredicateRegionOp):
                 dims -= THREADS
             if not dims or not enclosing(loop, acc.ComputeRegionOp):
-                replace(loop, _nest(Builder.before(loop), loop, [], loop.initVals))
+                run_in_order(loop)
                 continue
             acc.set_par_dims(loop, in_order(dims))
             outer = dims_around(loop)
@@ -48,6 +48,10 @@ class LowerSequentialLoops(Pass):
                     f"a loop over {', '.join(in_order(dims))} cannot be inside "
                     f"a loop over {', '.join(in_order(outer))}",
                 )
+
+
+def run_in_order(loop: scf.ParallelOp) -> None:
+    replace(loop, _nest(Builder.before(loop), loop, [], loop.initVals))
 
 
 def _nest(

@@ -1,42 +1,42 @@
 """Shares out the loops of a region whose gangs have one thread each.
 
-Each gang takes one run of consecutive iterations, which keeps caches and prefetchers useful. A
-loop whose iterations share no memory is marked for SIMD, and a floating-point reduction may be
-reordered, so that it can have several accumulators.
+Each gang takes one run of consecutive iterations, which keeps caches and prefetchers useful. That
+run stays an `scf.parallel`, now of one dimension and over nothing, if its iterations can be SIMD
+lanes; otherwise it becomes an `scf.for`.
 
     scf.parallel (%i) = (%c0) to (%n) step (%c1) { ... } {acc.par_dims = [block_x, thread_x]}
 
 becomes
 
-    scf.for %i = %first_of_gang to %first_of_next_gang step %c1 { ... } {pragmacc.simd}
+    scf.parallel (%i) = (%first_of_gang) to (%first_of_next_gang) step (%c1) { ... }
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects import scf
+from xdsl.dialects import llvm, memref, scf
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Block, Region, SSAValue
 
 from pragmacc.analysis.effects import accesses
-from pragmacc.analysis.storage import GANGS, dims_of, private_to
+from pragmacc.analysis.memory import is_allocated, root_of
+from pragmacc.analysis.storage import GANGS, STACK_BYTES, VECTOR, bytes_of, dims_of, private_to
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
-from pragmacc.ir.builder import Builder, Operand, Value
+from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import defined_in, erase, find, inline_region, replace
-from pragmacc.ir.marks import Mark
+from pragmacc.ir.types import INDEX
 from pragmacc.passes.base import Pass
+from pragmacc.passes.codegen.launch_shape import LANES, ROWS
 from pragmacc.passes.codegen.regions import (
     Launch,
     iteration,
-    reduce,
     split_index,
     start_values,
     trip_counts,
 )
-from pragmacc.passes.cpu.accumulators import loosen
-
-_ALIGNED = 32
-"""A long run is a multiple of this, so that only the last gang has a remainder."""
+from pragmacc.passes.codegen.sequential_loops import run_in_order
 
 
 @dataclass(frozen=True)
@@ -55,63 +55,98 @@ class ChunkLoops(Pass):
                 inline_region(op.region, Builder.before(op))
                 erase(op)
             loops = find(region, scf.ParallelOp)
-            marked = [self.simd and _shares_nothing(loop) for loop in loops]
-            for loop, simd in zip(reversed(loops), reversed(marked), strict=True):
-                loosen(loop)
-                replace(loop, _share(Builder.before(loop), launch, loop, simd))
+            independent = [self.simd and _shares_nothing(loop) for loop in loops]
+            for loop, stays_parallel in zip(reversed(loops), reversed(independent), strict=True):
+                nest = _share(launch, loop)
+                for each in () if stays_parallel else reversed(nest):
+                    run_in_order(each)
 
 
 def _shares_nothing(loop: scf.ParallelOp) -> bool:
-    """Iterations are independent but for private storage, which is one copy for them all here.
-    A write to one fixed place is no reason to trust the loop either."""
+    """Private storage from outside the loop may be one copy for all its iterations here, and so is
+    storage too large for the stack. A write to one fixed place is no reason for trust either."""
+    if any(
+        (bytes_of(op) or math.inf) > STACK_BYTES
+        for op in find(loop, memref.AllocaOp | llvm.AllocaOp)
+    ):
+        return False
     for access in accesses(loop):
         op, reference = access.op, access.reference
-        if not access.writes or reference is None:
+        if not access.writes or reference is None or _is_made_in(loop, reference):
             continue
+        copies, dims = private_to(reference), dims_of(loop)
+        if copies is not None and dims & {*copies, *GANGS}:
+            return False
         place = op.operands[list(op.operands).index(reference) :]
-        if private_to(reference) is not None or not any(defined_in(each, loop) for each in place):
+        if "atomic" not in op.name and not any(defined_in(each, loop) for each in place):
             return False
     return True
 
 
-def _share(b: Builder, launch: Launch, loop: scf.ParallelOp, simd: bool) -> list[Value]:
-    counts, start = trip_counts(b, loop), start_values(b, launch, loop)
-    first, end = _run(b, launch, loop, b.product(counts))
-    if len(counts) == 1:
-        return _row(b, loop, [], first, end, start, simd)
-    length = b.max(counts[-1], 1)
-    with b.fold(first / length, b.ceil_div(end, length), 1, start) as rows:
-        before = rows.index * length
-        left, right = b.max(first - before, 0), b.min(end - before, length)
-        outer = split_index(b, rows.index, counts[:-1])
-        rows.values = _row(b, loop, outer, left, right, rows.values, simd)
-    return rows.values
+def _is_made_in(loop: scf.ParallelOp, reference: SSAValue) -> bool:
+    return is_allocated(root_of(reference)) and defined_in(root_of(reference), loop)
 
 
-def _run(b: Builder, launch: Launch, loop: scf.ParallelOp, total: Value) -> tuple[Value, Value]:
-    """The running gang's first iteration, and the one after its last."""
-    dims = launch.wide(dims_of(loop) & {*GANGS})
-    if not dims:
-        return b(0), total
+def _share(launch: Launch, loop: scf.ParallelOp) -> list[scf.ParallelOp]:
+    """Replaces the loop by the running gang's part of it: whole rows, unless there are more gangs
+    than rows. Answers with the independent loops of that part, the outer one first."""
+    b, dims = Builder.before(loop), launch.wide(dims_of(loop) & {*GANGS})
+    *outer, length = trip_counts(b, loop)
+    totals = start_values(b, launch, loop)
     gangs, gang = launch.size(b, dims), launch.position(b, dims)
-    unit = b.select(total >= gangs * (8 * _ALIGNED), _ALIGNED, 1)
+    if not outer:
+        run = _run(b, length, gangs, gang, LANES if VECTOR in dims_of(loop) else ROWS)
+        nest = [_row(b, loop, [], run, totals)]
+        replace(loop, nest[0].results)
+        return nest
+    count = b.product(outer)
+    beside = b.max(gangs / b.max(count, 1), 1)
+    rows, run = (
+        _run(b, count, gangs / beside, gang / beside, ROWS),
+        _run(b, length, beside, gang % beside, LANES),
+    )
+    if totals:
+        with b.fold(*rows, 1, totals) as each:
+            nest = [_row(b, loop, split_index(b, each.index, outer), run, each.values)]
+            each.values = [*map(b, nest[0].results)]
+        replace(loop, each.values)
+        return nest
+    nest = [_loop(b, rows, [])]
+    with b.inside(body := nest[0].body.block):
+        nest.append(_row(b, loop, split_index(b, b(body.args[0]), outer), run, []))
+        b.insert(scf.ReduceOp())
+    erase(loop)
+    return nest
+
+
+def _run(b: Builder, total: Value, gangs: Value, gang: Value, most: int) -> tuple[Value, Value]:
+    """A gang's first iteration, and the one after its last. Where each gang has enough, a run is
+    a multiple of `most`, so that only the last has a remainder."""
+    if gangs.known == 1 and gang.known == 0:
+        return b(0), total
+    unit = b.select(total >= gangs * most, most, 1)
     units = b.ceil_div(total, unit)
     each, more = units / gangs, units % gangs
     first, end = (b.min((n * each + b.min(n, more)) * unit, total) for n in (gang, gang + 1))
     return first, end
 
 
+def _loop(b: Builder, run: tuple[Value, Value], start: Sequence[Value]) -> scf.ParallelOp:
+    lower, upper, step = b.ssa([*run, 1])
+    body = Region(Block(arg_types=[INDEX]))
+    return b.insert(scf.ParallelOp([lower], [upper], [step], body, b.ssa(start)))
+
+
 def _row(
     b: Builder,
     loop: scf.ParallelOp,
     outer: Sequence[Value],
-    first: Value,
-    end: Value,
-    start: Sequence[Operand],
-    simd: bool,
-) -> list[Value]:
-    with b.fold(first, end, 1, start) as row:
-        row.values = reduce(b, loop, row.values, iteration(b, loop, [*outer, row.index]))
-        if simd:
-            Mark.SIMD.put(b.block.parent_op() or loop)
-    return row.values
+    run: tuple[Value, Value],
+    start: Sequence[Value],
+) -> scf.ParallelOp:
+    row, end = _loop(b, run, start), loop.body.block.last_op
+    assert end is not None
+    with b.inside(row.body.block):
+        iteration(b, loop, [*outer, b(row.body.block.args[0])])
+        b.place(end)
+    return row

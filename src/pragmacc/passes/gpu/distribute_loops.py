@@ -52,7 +52,7 @@ class DistributeLoops(Pass):
                 elif dims_of(op):
                     runtime.do(b, "warp_barrier", runtime.site(b), Threads(runtime, b).own_worker())
                     erase(op)
-            for loop in reversed(find(region, scf.ParallelOp)):
+            for loop in filter(dims_of, reversed(find(region, scf.ParallelOp))):
                 replace(loop, _distribute(runtime, launch, loop))
 
 

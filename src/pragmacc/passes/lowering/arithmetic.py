@@ -14,9 +14,8 @@ becomes
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects import arith, math, vector
+from xdsl.dialects import arith, math
 from xdsl.dialects.builtin import IntegerType, ModuleOp
-from xdsl.ir import Operation
 
 from pragmacc.diagnostics import Report, error
 from pragmacc.dialects.locations import position_of
@@ -34,9 +33,7 @@ class ExpandArithmetic(Pass):
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         for op in all_ops(module):
-            if isinstance(op, vector.ReductionOp):
-                replace(op, [_reduce_lanes(Builder.before(op), op)])
-            elif op.name in _RULES:
+            if op.name in _RULES:
                 if is_vector(op.results[0].type):
                     raise error(position_of(op), f"'{op.name}' is not supported on vectors")
                 b = Builder.before(op)
@@ -98,23 +95,6 @@ def _reciprocal_root(b: Builder, x: Value) -> Value:
 
 def _clamp(b: Builder, x: Value, least: Value, greatest: Value) -> Value:
     return reductions.combine(b, "maximum", reductions.combine(b, "minimum", x, greatest), least)
-
-
-def _reduce_lanes(b: Builder, op: Operation) -> Value:
-    source, *start = op.operands
-    kind = str(op.properties["kind"]).partition("<")[2].rstrip(">")
-    operator = reductions.named_by_vector_kind(kind)
-    assert is_vector(source.type)
-    element = source.type.element_type
-    if not reductions.applies(operator, element):
-        raise error(position_of(op), f"the vector reduction '{kind}' is not supported")
-    lanes = [
-        b.emit(vector.ExtractOp(source, [i], element)) for i in range(source.type.get_shape()[0])
-    ]
-    result, *rest = [*map(b, start), *lanes]
-    for lane in rest:
-        result = reductions.combine(b, operator, result, lane)
-    return result
 
 
 _RULES: dict[str, Callable[..., Value | Sequence[Value]]] = {

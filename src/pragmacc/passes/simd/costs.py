@@ -1,0 +1,111 @@
+"""What a loop nest would cost with one or another of its loops widened, in rough cycles."""
+
+import math
+from dataclasses import dataclass
+
+from xdsl.dialects import llvm, scf
+from xdsl.ir import Block, Operation, SSAValue
+
+from pragmacc.analysis.effects import is_division
+from pragmacc.analysis.lanes import Lanes, size_in_memory
+from pragmacc.analysis.storage import bytes_of
+from pragmacc.ir.editing import all_ops, captures, find
+from pragmacc.ir.types import is_float
+from pragmacc.ir.values import integer_of
+
+_USUAL_TRIPS = 256
+_MOST_PRIVATE_BYTES = 256 * 1024
+_FREE = ("arith.constant", "arith.index_cast", "llvm.getelementptr", "scf.", "builtin.")
+_CHEAP_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "trunc", "roundeven", "isnan")
+
+
+@dataclass(frozen=True)
+class Machine:
+    register_bytes: int
+    registers: int
+
+
+def known_trips(loop: Operation) -> int | None:
+    if not isinstance(loop, scf.ForOp | scf.ParallelOp):
+        return None
+    lower, upper, step = (integer_of(value) for value in loop.operands[:3])
+    if lower is None or upper is None or not step:
+        return None
+    return max(math.ceil((upper - lower) / step), 0)
+
+
+def is_loop(op: Operation) -> bool:
+    return isinstance(op, scf.ForOp | scf.ParallelOp | scf.WhileOp)
+
+
+def trips(op: Operation) -> int:
+    known = known_trips(op)
+    return 1 if not is_loop(op) else _USUAL_TRIPS if known is None else known
+
+
+def own_cost(op: Operation) -> float:
+    if op.name.startswith(_FREE):
+        return 0
+    if is_division(op) or op.name in ("arith.divf", "math.sqrt"):
+        return 5
+    return 25 if op.name.startswith("math.") and op.name[5:] not in _CHEAP_MATH else 1
+
+
+def lanes_per_register(lanes: Lanes, machine: Machine) -> int:
+    """By the widest number that differs between lanes and is not an index."""
+    sizes = [
+        size_in_memory(value.type)
+        for op in all_ops(lanes.loop.body)
+        for value in (op.operands[:1] if isinstance(op, llvm.StoreOp) else op.results)
+        if isinstance(op, llvm.LoadOp | llvm.StoreOp) or is_float(value.type)
+        if not lanes.is_uniform(value, *op.operands)
+    ]
+    return machine.register_bytes // max(*sizes, 1, 1) if sizes else machine.register_bytes // 8
+
+
+def registers_per_value(lanes: Lanes, machine: Machine) -> int:
+    """Several hide the latency of a chain of operations, as long as they all stay in registers."""
+    ops = all_ops(lanes.loop.body)
+    inner = [op for op in ops if is_loop(op) and op not in lanes.serial]
+    if inner:
+        live = max(len(_live_in(lanes, op)) for op in inner)
+        most = 2 if any(op in lanes.divergent for op in inner) else 8
+        count = min(machine.registers * 3 // 4 // max(live, 1), most) if most > 2 else most
+    else:
+        count = 4 if sum(map(own_cost, ops)) <= 32 else 2
+    if any(op in lanes.serial for op in ops):
+        count = 1
+    width = lanes_per_register(lanes, machine)
+    private = sum(bytes_of(op) or 0 for op in find(lanes.loop, llvm.AllocaOp))
+    count = min(count, _MOST_PRIVATE_BYTES // max(private * width, 1), trips(lanes.loop) // width)
+    return 1 << max(count.bit_length() - 1, 0)
+
+
+def _live_in(lanes: Lanes, loop: Operation) -> list[SSAValue]:
+    values = [*loop.regions[0].block.args, *captures(loop)]
+    return [value for value in values if lanes.stride(value) is None]
+
+
+def widened_cost(lanes: Lanes, machine: Machine) -> float:
+    """Of the whole loop."""
+    width, count = lanes_per_register(lanes, machine), trips(lanes.loop)
+    shared = 1 / registers_per_value(lanes, machine)
+
+    def of_block(block: Block) -> float:
+        return sum(map(of_op, block.ops))
+
+    def of_op(op: Operation) -> float:
+        if op in lanes.serial:
+            return 20 * width
+        if op.regions:
+            inner = sum(of_block(block) for region in op.regions for block in region.blocks)
+            return trips(op) * (1.25 * inner + 2 if op in lanes.divergent else inner)
+        if all(lanes.stride(value) is not None for value in (*op.operands, *op.results)):
+            if not isinstance(op, llvm.StoreOp) or lanes.is_uniform(op.ptr):
+                return own_cost(op) * shared
+        if isinstance(op, llvm.LoadOp | llvm.StoreOp):
+            size = size_in_memory((op.results or op.operands)[0].type)
+            return 1 if lanes.stride(op.ptr) in (size, -size) else 2 * width
+        return own_cost(op) * (width if is_division(op) else 1)
+
+    return math.ceil(count / width) * of_block(lanes.loop.body.block) + 12 * len(lanes.loop.results)

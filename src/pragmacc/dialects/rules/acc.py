@@ -188,7 +188,7 @@ def _atomic_capture(check: Check) -> None:
 
 
 _DECLARES = _data_from(_DECLARED, "valid declare data entry operation or acc.getdeviceptr")
-_DECLARES_SOME = _some_data("operand must appear on the declare operation", "token")
+_NOTHING_DECLARED = "operand must appear on the declare operation"
 _MAPS = _data_from(_MAPPED, _ENTRY_OR_EXIT)
 
 RULES: dict[str, Rule] = {
@@ -219,8 +219,9 @@ RULES: dict[str, Rule] = {
     "acc.wait": check_clauses,
     **same("acc", "init shutdown", _on_the_host),
     "acc.set": every(_on_the_host, _set),
-    **same("acc", "declare_enter declare_exit", every(_DECLARES_SOME, _DECLARES)),
-    "acc.declare": every(_DECLARES_SOME, _DECLARES, _body),
+    "acc.declare_enter": every(_some_data(_NOTHING_DECLARED), _DECLARES),
+    "acc.declare_exit": every(_some_data(_NOTHING_DECLARED, unless="token"), _DECLARES),
+    "acc.declare": every(_some_data(_NOTHING_DECLARED), _DECLARES, _body),
     **same("acc", "global_ctor global_dtor", every(symbol, _body)),
     "acc.routine": _routine,
     "acc.atomic.read": _atomic_read,

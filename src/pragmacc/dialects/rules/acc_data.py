@@ -21,7 +21,7 @@ _CALLED = {
     "declare_link": "link",
 }
 """What MLIR's messages call some ops."""
-_RECIPES = {
+_RECIPES: dict[object, type[acc.RecipeOp]] = {
     acc.PrivateOp: acc.PrivateRecipeOp,
     acc.FirstprivateOp: acc.FirstprivateRecipeOp,
     acc.ReductionOp: acc.ReductionRecipeOp,

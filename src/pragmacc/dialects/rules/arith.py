@@ -77,8 +77,6 @@ def _constant(check: Check) -> None:
     check.require(isinstance(value, TypedAttribute), "value must be an integer, float, or elements")
     message = "failed to verify that all of {value, result} have same type"
     check.same("result", value.get_type(), message)
-    if isinstance(check.type("result"), builtin.IntegerType):
-        check.require(is_signless(check.type("result")), "integer return type must be signless")
 
 
 def comparison(kind: Kind, predicates: int, result: str = "result") -> Rule:

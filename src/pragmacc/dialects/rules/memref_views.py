@@ -185,7 +185,9 @@ def _reshape(narrow: str, wide: str) -> Rule:
     def rule(check: Check) -> None:
         _same_memory(check, "src")
         few, many = _layout(check, narrow), _layout(check, wide)
-        groups = [[each.value.data for each in group] for group in check.property("reassociation")]
+        groups: list[list[int]] = [
+            [each.value.data for each in group] for group in check.property("reassociation")
+        ]
         check.require(len(groups) == len(few.sizes), "invalid number of reassociation groups")
         flat = [dim for group in groups for dim in group]
         contiguous = flat == list(range(len(many.sizes))) and all(groups)

@@ -53,10 +53,16 @@ def _plan(op_class: type[IRDLOperation]) -> _Plan:
         [
             (name, _variadic(kind) if _is_list(each) else kind)
             for name, each in groups
-            if isinstance(kind := getattr(each.constr, "constr", None), Kind)
+            if (kind := _kind_of(each.constr))
         ],
         form.inherent if form else (),
     )
+
+
+def _kind_of(constraint: object) -> Kind | None:
+    """xDSL wraps a group's constraint in one on a range, and that in one on its length."""
+    kind = getattr(getattr(constraint, "constraint", constraint), "constr", None)
+    return kind if isinstance(kind, Kind) else None
 
 
 def _is_list(group: object) -> bool:

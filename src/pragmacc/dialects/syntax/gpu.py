@@ -16,6 +16,7 @@ from pragmacc.dialects.text.forms import (
     Draft,
     Flag,
     Form,
+    Inference,
     Optional,
     Part,
     Use,
@@ -44,7 +45,9 @@ def _write_async(writer: Writer, view: View) -> str:
 
 
 _ASYNC = Custom(_read_async, _write_async)
-_GAP = Custom(lambda *_: None, lambda writer, view: " " if _write_async(writer, view) else "  ")
+_GAP = Custom(
+    lambda reader, draft: None, lambda writer, view: " " if _write_async(writer, view) else "  "
+)
 
 
 def _read_geometry(reader: Reader, draft: Draft) -> None:
@@ -67,7 +70,8 @@ def _read_geometry(reader: Reader, draft: Draft) -> None:
         reader.need("in")
         return ids, three(size)
 
-    clusters = level(*_LEVELS[2]) if reader.token.text == "clusters" else ([], [])
+    none: list[Use] = []
+    clusters = level(*_LEVELS[2]) if reader.token.text == "clusters" else (none, none)
     blocks, threads = level(*_LEVELS[0]), level(*_LEVELS[1])
     names = blocks[0] + threads[0] + blocks[1] + threads[1] + clusters[0] + clusters[1]
     draft.arguments = [Argument(name, INDEX) for name in names]
@@ -137,6 +141,10 @@ def _sizes(keyword: str, size: str) -> str:
     return f" {keyword} in (%{size}X, %{size}Y, %{size}Z)"
 
 
+def _sizes_of_type(type: Inference) -> dict[str, Any]:
+    return dict.fromkeys(_SIZES, type)
+
+
 def _id_name(op: Any) -> str:
     return f"{op.name.removeprefix('gpu.')}_{op.properties['dimension'].data.value}"
 
@@ -166,7 +174,7 @@ FORMS: dict[str, Form] = {
         inherent=["module", "function"],
         asyncDependencies=_TOKEN,
         dynamicSharedMemorySize=builtin.i32,
-        **dict.fromkeys(_SIZES, INDEX),
+        **_sizes_of_type(INDEX),
     ),
     "gpu.launch_func": Form(
         _ASYNC,
@@ -182,7 +190,7 @@ FORMS: dict[str, Form] = {
         ATTRS,
         asyncDependencies=_TOKEN,
         dynamicSharedMemorySize=builtin.i32,
-        **dict.fromkeys(_SIZES, "gridSizeX"),
+        **_sizes_of_type("gridSizeX"),
     ),
     "gpu.module": Form(" @sym_name", KEYWORD_ATTRS, " ", Body("body", single=True)),
     "gpu.func": Form(

@@ -6,6 +6,7 @@ from typing import Any
 
 from xdsl.dialects import builtin, memref
 
+from pragmacc.dialects.constraints import is_memref
 from pragmacc.dialects.extra.memref import AtomicRMWKind
 from pragmacc.dialects.text.attribute_writer import text_of
 from pragmacc.dialects.text.forms import (
@@ -23,7 +24,7 @@ from pragmacc.dialects.text.writer import Writer
 
 _ELEMENT = element_of("memref")
 _OFFSETS, _SIZES, _STRIDES = (Mixed(n, f"static_{n}") for n in ("offsets", "sizes", "strides"))
-_INDICES = {"offsets": INDEX, "sizes": INDEX, "strides": INDEX}
+_INDICES: dict[str, Any] = {"offsets": INDEX, "sizes": INDEX, "strides": INDEX}
 
 
 def _allocation(name: str) -> Form:
@@ -45,17 +46,16 @@ class _Visibility(Property):
 
 def _read_contents(reader: Reader, draft: Draft) -> None:
     start, type = reader.pos, reader.parse_type()
-    if not isinstance(type, builtin.MemRefType) or min(type.get_shape(), default=0) < 0:
+    if not is_memref(type) or min(type.get_shape(), default=0) < 0:
         reader.raise_error(f"type should be static shaped memref, but got '{type}'", start)
-    given: Any = type
-    draft.properties["type"] = given
+    draft.properties["type"] = type
     if not reader.take("="):
         return
     if reader.take("uninitialized"):
         draft.properties["initial_value"] = builtin.UnitAttr()
         return
     reader.need("dense", " or 'uninitialized' as the initial value")
-    tensor = builtin.TensorType(given.element_type, given.get_shape())
+    tensor = builtin.TensorType(type.element_type, type.get_shape())
     draft.properties["initial_value"] = reader.guarded(
         lambda: reader.parse_dense_int_or_fp_elements_attr(tensor), "initial value"
     )

@@ -314,8 +314,8 @@ class AttributeReader(Parser):
             self.raise_error("expected integer or float type", start)
         literals = self.several(self._literal) if self.take(":") else []
         self.need(">")
-        values = [self._convert(each.value, type) for each in literals]
-        return builtin.DenseArrayBase.from_list(cast(Any, type), values)  # pyright: ignore
+        values: Any = [self._convert(each.value, type) for each in literals]
+        return builtin.DenseArrayBase.from_list(cast(builtin.IntegerType, type), values)
 
     # Aliases and locations
 

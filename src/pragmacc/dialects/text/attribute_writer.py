@@ -47,7 +47,7 @@ class AttributeWriter(Printer):
     def text(self, attribute: Attribute) -> str:
         if known := self._texts.get(id(attribute)):
             return known[1]
-        if isinstance(attribute, builtin.ArrayAttr):
+        if isinstance(cast(object, attribute), builtin.ArrayAttr):
             elements = cast(builtin.ArrayAttr, attribute).data
             text = f"[{', '.join(map(self.without_default_type, elements))}]"
         elif mended := _MENDED.get(attribute.name):

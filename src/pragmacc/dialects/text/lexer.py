@@ -58,10 +58,11 @@ def string_bytes(literal: str) -> bytes:
 class Word(Token[MLIRTokenKind, str]):
     """A token that holds its text, and makes its span only for those who ask."""
 
-    text: str = ""  # pyright: ignore[reportIncompatibleMethodOverride]
+    text: str = ""
 
     def __init__(self, kind: MLIRTokenKind, text: str, start: int, input: Input) -> None:
-        self.kind, self.text, self.start, self.input = kind, text, start, input
+        self.kind, self.start, self.input = kind, start, input
+        self.text = text  # pyright: ignore[reportIncompatibleMethodOverride]
 
     @property
     def span(self) -> Span:  # pyright: ignore[reportIncompatibleVariableOverride]

@@ -79,7 +79,7 @@ class Reader(AttributeReader):
         if self.token.kind is not MLIRTokenKind.PERCENT_IDENT:
             self.missing("expected SSA operand")
         name, number = self.advance(), 0
-        if self.token.kind is MLIRTokenKind.HASH_IDENT and self.token.text[1].isdigit():
+        if self.token.text[:1] == "#" and self.token.text[1].isdigit():
             number = int(self.advance().text[1:12])
         return Use(name.text, number, name.start)
 

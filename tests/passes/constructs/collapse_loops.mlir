@@ -66,6 +66,21 @@ func.func @clauses_of_the_inner_loop(%s: memref<i32>, %t: memref<i32>, %n: index
 
 // -----
 
+// CHECK-LABEL: @container_does_not_overrule_seq
+// CHECK:         acc.loop {
+// CHECK-NEXT:      acc.loop control(
+func.func @container_does_not_overrule_seq(%n: index) {
+  acc.loop {
+    acc.loop control(%i : index) = (%n : index) to (%n : index) step (%n : index) {
+      acc.yield
+    } attributes {seq = [#acc.device_type<none>]}
+    acc.yield
+  } attributes {independent = [#acc.device_type<none>]}
+  return
+}
+
+// -----
+
 func.func @triangle(%n: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

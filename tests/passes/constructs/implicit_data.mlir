@@ -229,3 +229,18 @@ func.func @private_variable_needs_nothing(%t: memref<f32>, %x: f32, %n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @views_of_a_base_buffer_share_its_array
+// CHECK:         acc.copyin varPtr(%arg0 : memref<9xf32>)
+// CHECK-NEXT:    acc.present
+// CHECK-NEXT:    acc.present
+func.func @views_of_a_base_buffer_share_its_array(%a: memref<9xf32>) {
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %a : memref<9xf32> -> memref<f32>, index, index, index
+  %low = memref.reinterpret_cast %base to offset: [0], sizes: [4], strides: [1] : memref<f32> to memref<4xf32>
+  %high = memref.reinterpret_cast %base to offset: [4], sizes: [4], strides: [1] : memref<f32> to memref<4xf32, strided<[1], offset: 4>>
+  acc.serial {
+    memref.copy %low, %high : memref<4xf32> to memref<4xf32, strided<[1], offset: 4>>
+    acc.yield
+  }
+  return
+}

@@ -196,3 +196,14 @@ func.func @cache_is_its_variable(%a: memref<8xf32>, %n: index) {
   } attributes {independent = [#acc.device_type<none>]}
   return
 }
+
+// CHECK-LABEL: @empty_construct
+// CHECK:         acc.kernels {
+// CHECK:           memref.dealloc
+// CHECK-NEXT:      acc.terminator
+func.func @empty_construct(%w: memref<?xf32>) {
+  %p = acc.private varPtr(%w : memref<?xf32>) recipe(@row) -> memref<?xf32>
+  acc.kernels private(%p : memref<?xf32>) {
+  }
+  return
+}

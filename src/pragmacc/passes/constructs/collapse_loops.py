@@ -72,6 +72,8 @@ def _take_in(loop: acc.LoopOp) -> _Obstacle | None:
     if inner is None:
         return _Obstacle(loop, "its body has no counted loop")
     if isinstance(inner, acc.LoopOp):
+        if loop.is_container and inner.mode() is not loop.mode():
+            return _Obstacle(inner, f"this loop is {inner.mode()}, and its container is not")
         collapse(inner)
         bind_variables(loop)
     if obstacle := _unfit(inner) or _code_between(loop, inner):

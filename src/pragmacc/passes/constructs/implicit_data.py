@@ -25,6 +25,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
@@ -160,6 +161,8 @@ class _Mapper:
                 continue
             chains = [lineage(each) for each in family]
             base = next(each for each in chains[0] if all(each in chain for chain in chains))
+            if isinstance(base.owner, memref.ExtractStridedMetaDataOp):
+                base = base.owner.source  # Its result only says where the array begins.
             if is_pointer(root.type):
                 base = root if self._describe(root).is_sized else base if base in family else None
             elif base not in family and (self.default or any(map(is_entered, (base, *family)))):

@@ -19,7 +19,6 @@ from pragmacc.ir.editing import (
     find,
     move_region,
     replace,
-    terminator,
 )
 from pragmacc.ir.types import INDEX, as_memref, is_integer, is_memref
 from pragmacc.ir.values import defining_op, integer_of, users
@@ -43,6 +42,9 @@ def materialize(op: Operation, recipes: Recipes, *, in_place: bool = False) -> N
     region = op.regions[0]
     if region.first_block is None:
         region.add_block(Block())
+    if region.blocks[0].last_op is None:
+        end = op.TERMINATOR() if isinstance(op, acc.ComputeConstruct) else acc.YieldOp()
+        Builder.at_end(region.blocks[0], op).insert(end)
     start = Builder.at_start(region.blocks[0], op)
     copies = [_Copy(op, clause, recipes.of(clause), in_place) for clause in clauses]
     around_loop = isinstance(op, acc.LoopOp)
@@ -76,9 +78,9 @@ def discard(clause: acc.DataEntryOp) -> None:
 
 def _exits(region: Region, origin: Operation) -> list[Builder]:
     return [
-        Builder(block, terminator(block), origin.location)
+        Builder.before(end, origin)
         for block in region.blocks
-        if not (block.last_op and block.last_op.successors)
+        if (end := block.last_op) and not end.successors
     ]
 
 

@@ -17,6 +17,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Block, Operation, Region, SSAValue
 
+from pragmacc.analysis.memory import final_uses
 from pragmacc.analysis.variables import is_load, is_store, quoted
 from pragmacc.diagnostics import error, note
 from pragmacc.dialects import acc
@@ -163,10 +164,10 @@ def _operator_in_use(clause: acc.DataEntryOp) -> Operator:
     """Only a recipe names an operator. Without one, it is that of every `x = x op y`."""
     variable = clause.acc_var
     found: set[Operator | None] = set()
-    for use in variable.uses:
+    for use in final_uses(variable):
         op = use.operation
         if is_store(op):
-            found.add(_operator_of(op.operands[0], variable))
+            found.add(_operator_of(op.operands[0], op.operands[1]))
         elif isinstance(op, acc.ReductionOp):
             found.add(_operator_in_use(op))
     if len(found) == 1 and (operator := found.pop()):

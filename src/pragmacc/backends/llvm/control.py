@@ -157,6 +157,7 @@ RULES: dict[str, Rule] = {
     "cf.cond_br": _conditional_branch,
     "cf.switch": _switch,
     "func.call": _call,
+    "func.call_indirect": _call,
     "func.return": _return,
     "llvm.br": _branch,
     "llvm.cond_br": _conditional_branch,

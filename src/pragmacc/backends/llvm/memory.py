@@ -102,4 +102,5 @@ RULES: dict[str, Rule] = {
     "llvm.intr.memmove": _bulk("memmove"),
     "llvm.intr.memset": _bulk("memset"),
     "llvm.mlir.addressof": _address_of,
+    "func.constant": _address_of,
 }

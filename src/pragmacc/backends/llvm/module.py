@@ -5,6 +5,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute
 
 from pragmacc.backends.llvm import aggregates, arithmetic, control, memory, vectors
+from pragmacc.backends.llvm.initializers import initializer_text
 from pragmacc.backends.llvm.syntax import Untranslatable, constant_text, type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, ModuleWriter, Target, is_external
 from pragmacc.diagnostics import error
@@ -62,13 +63,14 @@ def _function(module: ModuleWriter, op: func.FuncOp | llvm.FuncOp) -> None:
 
 def _global(module: ModuleWriter, op: llvm.GlobalOp) -> None:
     symbol, type = module.symbol(op.sym_name.data), op.global_type
-    if op.body.blocks:
-        raise Untranslatable("a global's value must be an attribute, not a region")
     is_mutable = op.constant is None
     if is_external(op) or (is_mutable and not module.target.owns_globals):
         module.definitions.append(f"{symbol} = external global {type_text(type)}")
         return
-    initial = "zeroinitializer" if op.value is None else constant_text(op.value, type)
+    if op.body.blocks and (end := op.body.blocks[0].last_op):
+        initial = initializer_text(module, end.operands[0])
+    else:
+        initial = "zeroinitializer" if op.value is None else constant_text(op.value, type)
     kind = "global" if is_mutable else "internal constant"
     alignment = attributes.number(op, "alignment")
     module.definitions.append(

@@ -29,6 +29,7 @@ _NAMED_TYPES = {
     "bf16": "bfloat",
     "f32": "float",
     "f64": "double",
+    "function": "ptr",
     "llvm.void": "void",
     "gpu.async.token": "i64",
     "unranked_memref": "{i64, ptr}",

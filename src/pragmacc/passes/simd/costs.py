@@ -100,9 +100,9 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
         if op.regions:
             inner = sum(of_block(block) for region in op.regions for block in region.blocks)
             return trips(op) * (1.25 * inner + 2 if op in lanes.divergent else inner)
-        if all(lanes.stride(value) is not None for value in (*op.operands, *op.results)):
-            if not isinstance(op, llvm.StoreOp) or lanes.is_uniform(op.ptr):
-                return own_cost(op) * shared
+        is_scalar = all(lanes.stride(value) is not None for value in (*op.operands, *op.results))
+        if is_scalar and (not isinstance(op, llvm.StoreOp) or lanes.is_uniform(op.ptr)):
+            return own_cost(op) * shared
         if isinstance(op, llvm.LoadOp | llvm.StoreOp):
             size = size_in_memory((op.results or op.operands)[0].type)
             return 1 if lanes.stride(op.ptr) in (size, -size) else 2 * width

@@ -1,6 +1,6 @@
 """Checks that a module ten times the size takes at most twelve times as long in every pass.
 
-    python benchmarks/scaling.py [--size N] [--shape NAME] [PASS ...]
+    python benchmarks/scaling.py [--size N] [--shape NAME] [--calls-only] [PASS ...]
 
 Each pass runs on what the passes before it in a device's pipeline leave, or if it is in none, on
 the program as written. Two costs are compared: function calls, which are exact but miss loops
@@ -17,6 +17,7 @@ from scaling_programs import SHAPES
 
 from pragmacc.diagnostics import Report
 from pragmacc.dialects.parser import parse
+from pragmacc.passes.base import Pipeline
 from pragmacc.passes.options import make_pass
 from pragmacc.passes.pipelines import Stages
 from pragmacc.passes.registry import PASSES
@@ -25,9 +26,15 @@ FACTOR, LIMIT, TRIES = 10, 12, 6
 DEVICES = ("multicore", "nvidia")
 
 
+def steps(passes):
+    """A pass that is a run of others stands for those."""
+    runs = (steps(each.passes()) if isinstance(each, Pipeline) else [each] for each in passes)
+    return [step for run in runs for step in run]
+
+
 def pipeline(device):
     stages = Stages(device)
-    return [*stages.acc(), *stages.codegen(), *stages.gpu(), *stages.llvm()]
+    return steps([*stages.acc(), *stages.codegen(), *stages.gpu(), *stages.llvm()])
 
 
 def run(each, module):
@@ -54,19 +61,24 @@ def seconds(each, module, copies):
     return spent / copies
 
 
-def measure(each, small, large):
-    """The two ratios. It leaves both modules as the pass does."""
+def call_ratio(each, small, large):
+    """It leaves both modules as the pass does."""
     run(each, small.clone())  # The first run fills caches.
+    return [calls(each, large) / calls(each, small)]
+
+
+def both_ratios(each, small, large):
+    run(each, small.clone())
     short, long = [], []
     while len(long) < TRIES and (not long or min(long) > LIMIT * min(short)):
         # Both sizes then go through as much memory, and so meet the processor's caches alike.
         short.append(seconds(each, small, FACTOR))
         long.append(seconds(each, large, 1))
-    return calls(each, large) / calls(each, small), min(long) / min(short)
+    return [*call_ratio(each, small, large), min(long) / min(short)]
 
 
-def results(shape, size, names):
-    """Each pass, where it ran, and its two ratios."""
+def results(shape, size, names, measure):
+    """Each pass, where it ran, and its ratios."""
     written = [parse(shape(size * factor)) for factor in (1, FACTOR)]
     done = set()
     for device in DEVICES:
@@ -89,13 +101,15 @@ def main():
     parser.add_argument("passes", nargs="*", metavar="PASS", default=list(PASSES))
     parser.add_argument("--size", type=int, default=5, help="units in the smaller program")
     parser.add_argument("--shape", choices=shapes, action="append")
+    parser.add_argument("--calls-only", action="store_true", help="skip the slower timing")
     options = parser.parse_args()
     if unknown := set(options.passes) - set(PASSES):
         parser.error(f"no such pass: {', '.join(unknown)}")
-    failures = 0
+    failures, names = 0, {each.name for each in steps(map(make_pass, options.passes))}
+    measure = call_ratio if options.calls_only else both_ratios
     print(f"{'shape':<19}{'pass':<39}{'input':<10}{'calls':>6}{'time':>6}")
     for shape in options.shape or shapes:
-        for name, where, *ratios in results(shapes[shape], options.size, set(options.passes)):
+        for name, where, *ratios in results(shapes[shape], options.size, names, measure):
             failed = max(ratios) > LIMIT
             failures += failed
             figures = "".join(f"{ratio:6.1f}" for ratio in ratios)

@@ -51,7 +51,8 @@ def description(kind):
 
 
 def count(definition):
-    if isinstance(definition, OptionalDef):
+    has_default = getattr(definition, "default_value", None) is not None
+    if isinstance(definition, OptionalDef) or has_default:
         return "optional"
     return "any number" if isinstance(definition, VariadicDef) else "one"
 
@@ -77,8 +78,7 @@ def op_section(op):
         for name, each in group
     ]
     rows += [
-        [f"`{name}`", "property", "optional" if each.default_value is not None else count(each)]
-        + [constraint_text(each.constr)]
+        [f"`{name}`", "property", count(each), constraint_text(each.constr)]
         for name, each in definition.properties.items()
         if name != SIZES
     ]

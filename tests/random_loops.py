@@ -182,7 +182,8 @@ class Program:
 
     def loop(self, index, end):
         zero, one = self.constant(0), self.constant(1)
-        control = f"control(%{index} : index) = (%{zero} : index) to (%{end} : index) step (%{one} : index)"
+        bounds = f"(%{zero} : index) to (%{end} : index) step (%{one} : index)"
+        control = f"control(%{index} : index) = {bounds}"
         return self.block(f"acc.loop {control} {{", f"for {index} in range({end}):", "acc.yield }")
 
     def build(self):

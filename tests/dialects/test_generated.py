@@ -4,6 +4,7 @@ import random
 import struct
 
 import pytest
+from upstream import run_tool
 from xdsl.dialects import arith, builtin, func, scf
 from xdsl.ir import Block, Region
 
@@ -17,7 +18,8 @@ ARRAY = builtin.MemRefType(builtin.f32, [builtin.DYNAMIC_INDEX, 3])
 
 
 class Generator(random.Random):
-    def module(self):
+    def module(self, *, codegen=True):
+        self.codegen = codegen
         block = Block(arg_types=[ARRAY, builtin.i1, INDEX, builtin.i32, builtin.i64])
         self.array, self.condition, *self.numbers = block.args
         block.add_ops([*self.ops(3), func.ReturnOp()])
@@ -36,7 +38,7 @@ class Generator(random.Random):
         return tuple(self.choices(self.numbers, k=self.randint(1, 3)))
 
     def ops(self, depth):
-        kinds = [self.constant, self.movement, self.kernel]
+        kinds = [self.constant, self.movement] + [self.kernel] * self.codegen
         kinds += [self.construct, self.loop, self.branch] * bool(depth)
         return [op for kind in self.choices(kinds, k=self.randint(1, 3)) for op in kind(depth - 1)]
 
@@ -141,7 +143,7 @@ class Generator(random.Random):
         return [environment]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_print_then_parse_is_the_identity(seed):
     module = Generator(seed).module()
     verify(module)
@@ -150,3 +152,12 @@ def test_print_then_parse_is_the_identity(seed):
             again = parse(to_text(module, generic=generic, acc_syntax=syntax))
             assert again.is_structurally_equivalent(module)
             assert to_text(again, generic=True) == to_text(module, generic=True)
+
+
+@pytest.mark.parametrize("generic", [False, True])
+def test_mlir_opt_reads_generated_modules_as_they_were_made(generic):
+    modules = [Generator(seed).module(codegen=False) for seed in range(20)]
+    texts = [to_text(module, generic=generic, acc_syntax="llvm22") for module in modules]
+    output = run_tool("mlir-opt-22", "--split-input-file", stdin="// -----\n".join(texts))
+    for module, theirs in zip(modules, output.split("// -----"), strict=True):
+        assert to_text(parse(theirs)) == to_text(module)

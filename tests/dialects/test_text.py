@@ -84,7 +84,9 @@ def test_flang_takes_back_what_we_print_of_its_output(flags, tmp_path):
 
     module = read(flang(SAMPLES / "grid.f90", *flags))
     assert any(isinstance(op, acc.ParallelOp) for op in module.walk())
-    expected = flang(SAMPLES / "grid.f90")
+    own = tmp_path / "own.mlir"
+    own.write_text(flang(SAMPLES / "grid.f90"))
+    expected = flang(own)
     for form in (False, True):
         path = tmp_path / "printed.mlir"
         path.write_text(to_text(module, generic=form, debuginfo=bool(flags), acc_syntax="llvm22"))

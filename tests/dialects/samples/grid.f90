@@ -19,6 +19,7 @@ contains
     real :: a(n, n), b(:), total
     type(point) :: p
     complex :: z
+    real :: part(10)
     character(8) :: word
     allocate(field(n))
     word = "héllo"
@@ -30,7 +31,7 @@ contains
         total = total + a(i, j) * 3.1415927 + b(i)
       end do
     end do
-    !$acc parallel
+    !$acc parallel private(part(2:5))
     !$acc loop device_type(nvidia) vector
     do j = 1, n
       if (a(1, j) < 0) exit

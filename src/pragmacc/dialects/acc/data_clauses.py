@@ -106,7 +106,7 @@ class CreateOp(DataEntryOp):
         DataClause.COPYOUT,
         DataClause.COPYOUT_ZERO,
     )
-    MODIFIERS: ClassVar[Modifier] = Modifier.ZERO | Modifier.ALWAYSOUT | Modifier.CAPTURE
+    MODIFIERS: ClassVar[Modifier] = Modifier.ZERO | Modifier.ALWAYS | Modifier.CAPTURE
     EFFECTS: ClassVar[Effects] = COUNTS + writes("acc_var")
 
 
@@ -223,7 +223,7 @@ class DeleteOp(ReleaseOp):
         DataClause.DECLARE_LINK,
     )
     MODIFIERS: ClassVar[Modifier] = (
-        Modifier.ZERO | Modifier.READONLY | Modifier.ALWAYSIN | Modifier.CAPTURE
+        Modifier.ZERO | Modifier.READONLY | Modifier.ALWAYS | Modifier.CAPTURE
     )
 
 

@@ -21,6 +21,8 @@ _CALLED = {
     "declare_link": "link",
 }
 """What MLIR's messages call some ops."""
+_MAY_BE_A_SECTION = (acc.PrivatizingOp, acc.FirstprivateMapInitialOp)
+"""The private copy of a section has the section's type, not the variable's."""
 _RECIPES: dict[object, type[acc.RecipeOp]] = {
     acc.PrivateOp: acc.PrivateRecipeOp,
     acc.FirstprivateOp: acc.FirstprivateRecipeOp,
@@ -41,7 +43,8 @@ def _data_clause(check: Check) -> None:
             not is_memref(check.type("var")) or check.property("varType") != check.type("var"),
             "varType must capture the element type of var",
         )
-        check.same("acc_var", check.type("var"), "input and output types must match")
+        if not isinstance(op, _MAY_BE_A_SECTION):
+            check.same("acc_var", check.type("var"), "input and output types must match")
     if invalid := op.modifiers.data & ~op.MODIFIERS:
         check.require(op.MODIFIERS, "no data clause modifiers are allowed")
         words = text_of(acc.ModifierAttr(invalid)).split()[-1].removesuffix(">")

@@ -45,10 +45,9 @@ def _aligned(check: Check) -> None:
 def _allocation(check: Check) -> None:
     typed(memref=MEMREF, dynamic_sizes=INDEX, symbol_operands=INDEX)(check)
     type = check.type("memref")
-    check.require(
-        len(check.values["dynamic_sizes"]) == sizes_of(type).count(None),
-        "dimension operand count does not equal memref dynamic dimension count",
-    )
+    given, wanted = len(check.values["dynamic_sizes"]), sizes_of(type).count(None)
+    if given != wanted:
+        check.fail(f"incorrect number of dynamic sizes, has {given}, expected {wanted}")
     layout = type.layout
     symbols = 0 if isinstance(layout, builtin.NoneAttr) else layout.get_affine_map().num_symbols
     if len(check.values["symbol_operands"]) != symbols:

@@ -5,10 +5,8 @@ from __future__ import annotations
 from functools import cache
 
 from xdsl.dialects import builtin
-from xdsl.ir import Attribute, Operation
 
 from pragmacc.dialects import acc
-from pragmacc.dialects.acc.clause_layout import devices_in
 from pragmacc.dialects.syntax import acc_codegen, acc_data
 from pragmacc.dialects.syntax.acc_clauses import (
     Bind,
@@ -95,17 +93,6 @@ class _Control(Part):
             writer.write(f" = ({lower}) to ({upper})  step ({step})")
 
 
-class _Llvm22Loop(ClauseForm):
-    """LLVM 22 wants every loop to have a mode, so one that is implied is spelt out."""
-
-    def printed_properties(self, op: Operation) -> dict[str, Attribute]:
-        if not isinstance(op, acc.LoopOp) or acc.LOOP_MODE.get(op):
-            return op.properties
-        name = next(slot.devices for slot in acc.LOOP_MODE.slots if slot.constant is op.mode())
-        devices = [*devices_in(op, name), acc.DeviceType.NONE]
-        return op.properties | {name: builtin.ArrayAttr(map(acc.DeviceTypeAttr, devices))}
-
-
 def _typed(keyword: str, operands: str) -> str:
     return f" {keyword}(%{operands} : !{operands})"
 
@@ -142,7 +129,7 @@ def _constructs(spelling: Spelling) -> dict[str, Form]:
     return {
         **same("acc", "parallel kernels", compute(gangs, workers, _PRIVATE, lanes)),
         "acc.serial": compute(_PRIVATE),
-        "acc.loop": (_Llvm22Loop if spelling.name == "llvm22" else ClauseForm)(
+        "acc.loop": ClauseForm(
             AnyOrder(
                 *(_Combined(), *map(ByDevice, (acc.GANG, acc.WORKER, acc.VECTOR))),
                 *(_PRIVATE, _FIRSTPRIVATE, ByDevice(acc.TILE), _REDUCTION, _CACHE),
@@ -238,4 +225,8 @@ def _statements(spelling: Spelling) -> dict[str, Form]:
 def forms(name: str) -> dict[str, Form]:
     spelling = Spelling(name)
     tables = (acc_data.forms, _constructs, _declarations, _statements, acc_codegen.forms)
-    return {op: form for table in tables for op, form in table(spelling).items()}
+    forms = {op: form for table in tables for op, form in table(spelling).items()}
+    for form in forms.values():
+        if isinstance(form, ClauseForm):
+            form.llvm22 = name == "llvm22"
+    return forms

@@ -74,11 +74,10 @@ class _EnvironmentForm(ClauseForm):
     """Between this op's four groups of operands and LLVM 22's three with their arrays."""
 
     def __init__(self, spelling: Spelling) -> None:
-        self.llvm22 = spelling.name == "llvm22"
         clauses = AnyOrder(
             " dataOperands(%data_clause_operands : !data_clause_operands)",
             _QueueClause(acc.ASYNC, "async_operand", spelling),
-            spelling.only(not self.llvm22, " wait_devnum(%wait_devnum : !wait_devnum)"),
+            spelling.only(spelling.name != "llvm22", " wait_devnum(%wait_devnum : !wait_devnum)"),
             _QueueClause(acc.WAIT, "wait_operands", spelling),
         )
         super().__init__(clauses, " ", Body("region", single=True), spelling.dictionary())

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from xdsl.dialects import builtin
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 
+from pragmacc.dialects import acc
+from pragmacc.dialects.acc.clause_layout import devices_in
 from pragmacc.dialects.text.forms import Form, Optional, Part, ReadOnly
 from pragmacc.dialects.text.parts import Dictionary
 
@@ -15,9 +17,31 @@ _ARRAYS = ("Only", "DeviceType", "Segments", "ArgType", "Devnum", "gang", "worke
 
 
 class ClauseForm(Form):
-    """MLIR may give a clause an empty array where we give it none."""
+    """The form of an op with clauses, in one spelling."""
+
+    llvm22 = False
+
+    def suits(self, op: Operation) -> bool:
+        """LLVM 22 cannot read back the custom syntax of every clause with device types."""
+        if not self.llvm22:
+            return True
+        for clause in (acc.ASYNC, acc.WAIT, acc.WORKER, acc.VECTOR):
+            bare, others = devices_in(op, clause.bare), devices_in(op, clause.devices)
+            misread = clause is not acc.WAIT if others else bare != [acc.DeviceType.NONE]
+            if bare and misread and clause.is_by_device(op):
+                return False
+        return len(devices_in(op, acc.GANG.devices)) <= 1
+
+    def printed_properties(self, op: Operation) -> dict[str, Attribute]:
+        """LLVM 22 wants every loop to have a mode, so one that is implied is spelt out."""
+        if not self.llvm22 or not isinstance(op, acc.LoopOp) or acc.LOOP_MODE.get(op):
+            return op.properties
+        name = next(slot.devices for slot in acc.LOOP_MODE.slots if slot.constant is op.mode())
+        devices = [*devices_in(op, name), acc.DeviceType.NONE]
+        return op.properties | {name: builtin.ArrayAttr(map(acc.DeviceTypeAttr, devices))}
 
     def adopt(self, entries: Mapping[str, Attribute]) -> Mapping[str, Attribute]:
+        """MLIR may give a clause an empty array where we give it none."""
         return {
             name: value
             for name, value in entries.items()

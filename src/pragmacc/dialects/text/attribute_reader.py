@@ -310,7 +310,7 @@ class AttributeReader(Parser):
     def _parse_builtin_densearray_attr(self) -> builtin.DenseArrayBase:
         self.need("<")
         start, type = self.pos, self.parse_type()
-        if not (isinstance(type, builtin.IntegerType) or is_float(type)):
+        if type.name != "integer_type" and not is_float(type):
             self.raise_error("expected integer or float type", start)
         literals = self.several(self._literal) if self.take(":") else []
         self.need(">")

@@ -356,6 +356,10 @@ class Form(Seq):
         given = {self.renamed.get(name, name): value for name, value in entries.items()}
         return {**self.defaults, **self.implied, **self.filled, **given}
 
+    def suits(self, op: Operation) -> bool:
+        """An op that its form does not suit is printed in the generic form."""
+        return True
+
     def printed_properties(self, op: Operation) -> dict[str, Attribute]:
         return op.properties
 

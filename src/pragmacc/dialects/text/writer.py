@@ -64,7 +64,7 @@ class Writer(AttributeWriter):
             self.write(f"{self.names.bindings[op]} = ")
         form = registry.form_of(op.name, self.spelling)
         outer = self._prefix
-        if self.generic or (form is None and type(op).print is Operation.print):
+        if self.generic or not (form.suits(op) if form else type(op).print is not Operation.print):
             self._prefix = ""
             self._generic_op(op)
         else:

@@ -23,7 +23,7 @@ from pragmacc.analysis.variables import (
     variable_of,
 )
 from pragmacc.dialects import acc
-from pragmacc.ir.editing import all_ops, ancestors, defined_in, find
+from pragmacc.ir.editing import all_ops, ancestors, captures, defined_in, find
 from pragmacc.ir.values import defining_op
 
 _Touches = list[tuple[Operation, Touch]]
@@ -35,6 +35,7 @@ class Kind(Enum):
     REDUCTION = "it is only combined with other values, by one operator"
     FLAG = "it is not read, and all who write it write one value"
     UNORDERED = "as private, but it is needed afterwards, and any iteration may write it last"
+    ESCAPED = "it is handed to code that may do anything to it"
     CARRIED = "an iteration may read what another has written"
 
 
@@ -94,7 +95,8 @@ class Roles:
         """Whether it is a scalar of the host that no clause on or around the construct names."""
         if scope not in self._mapped:
             clauses = (value for op in (scope, *ancestors(scope)) for value in acc.DATA.get(op))
-            self._mapped[scope] = set(map(variable_of, clauses))
+            on_device = (value for value in captures(scope) if is_mapping(value.owner))
+            self._mapped[scope] = set(map(variable_of, (*clauses, *on_device)))
         return (
             isinstance(scope, acc.ComputeConstruct)
             and scalar_type(variable) is not None
@@ -120,7 +122,8 @@ class Roles:
             if reduction := _reduction(variable, touches, at, is_exposed=bool(flow.exposed & bit)):
                 return reduction
             if is_opaque:
-                return None
+                is_shared = scalar_type(variable) is None or _has_atomics(touches)
+                return None if is_shared else Role(variable, Kind.ESCAPED, at)
         stores = [op for op, touch in touches if touch is Touch.WRITE]
         is_read, is_assigned = len(stores) < len(touches), bool(flow.assigned & bit)
         steady = _Steady(loop, changed)
@@ -161,6 +164,10 @@ class Roles:
         return self._local[variable]
 
 
+def _has_atomics(touches: _Touches) -> bool:
+    return any("atomic" in op.name or op.name == "llvm.cmpxchg" for op, _ in touches)
+
+
 def _is_clause(op: Operation) -> bool:
     return isinstance(op, acc.PrivatizingOp | acc.LoopOp | acc.ComputeConstruct)
 
@@ -168,7 +175,7 @@ def _is_clause(op: Operation) -> bool:
 def _reduction(
     variable: SSAValue, touches: _Touches, at: Operation, is_exposed: bool
 ) -> Role | None:
-    if any(op.name.startswith("acc.atomic") for op, _ in touches):
+    if _has_atomics(touches):
         return None
     inner = [
         entry

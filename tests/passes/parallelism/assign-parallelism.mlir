@@ -149,6 +149,18 @@ func.func @a_loop_of_a_vector_routine(%lo: index, %n: index, %one: index) {
 acc.routine @lanes_routine func(@lanes) vector
 func.func private @lanes() attributes {acc.routine_info = #acc.routine_info<[@lanes_routine]>}
 
+// CHECK-LABEL: @no_lanes_if_iterations_share_a_scalar
+// CHECK:         acc.loop gang control
+func.func @no_lanes_if_iterations_share_a_scalar(%lo: index, %n: index, %one: index) {
+  acc.parallel {
+    acc.loop control(%i : index) = (%lo : index) to (%n : index) step (%one : index) {
+      acc.yield
+    } attributes {acc.shares_scalar}
+    acc.yield
+  }
+  return
+}
+
 // CHECK-LABEL: @a_call_keeps_the_level_of_its_routine
 // CHECK:         acc.loop gang control
 func.func @a_call_keeps_the_level_of_its_routine(%lo: index, %n: index, %one: index) {
@@ -166,6 +178,23 @@ acc.private.recipe @four : memref<4xindex> init {
 ^bb0(%original: memref<4xindex>):
   %copy = memref.alloca() : memref<4xindex>
   acc.yield %copy : memref<4xindex>
+}
+
+// CHECK-LABEL: @a_loop_that_does_not_count_runs_once
+// CHECK:         acc.parallel num_gangs({%c1_i32 : i32})
+func.func @a_loop_that_does_not_count_runs_once(%more: i1, %n: index) {
+  acc.parallel num_gangs({%n : index}) {
+    acc.loop {
+      scf.while : () -> () {
+        scf.condition(%more)
+      } do {
+        scf.yield
+      }
+      acc.yield
+    }
+    acc.yield
+  }
+  return
 }
 
 // CHECK-LABEL: @lanes_do_not_share_the_scratch_array_of_a_gang

@@ -185,6 +185,21 @@ func.func @the_clause_of_an_array_goes_inwards(%v: memref<5xi32>, %x: i32, %lo: 
   return
 }
 
+func.func private @change(memref<index>)
+
+// CHECK-LABEL: @a_call_may_do_anything
+// CHECK:         attributes {acc.shares_scalar}
+func.func @a_call_may_do_anything(%t: memref<index>, %lo: index, %n: index, %one: index) {
+  acc.parallel {
+    acc.loop control(%i : index) = (%lo : index) to (%n : index) step (%one : index) {
+      func.call @change(%t) : (memref<index>) -> ()
+      acc.yield
+    }
+    acc.yield
+  }
+  return
+}
+
 // CHECK-LABEL: @default_none_leaves_it_to_be_named
 // CHECK-NOT:     acc.private
 func.func @default_none_leaves_it_to_be_named(%t: memref<index>, %lo: index, %n: index, %one: index) {

@@ -5,7 +5,7 @@
 // CHECK-NEXT:      memref.load %arg1[]
 // CHECK-NEXT:      acc.loop
 // CHECK:         attributes {acc.origin = "acc.kernels"}
-func.func @one_nest_with_the_loads_before_it(%a: memref<?xindex>, %s: memref<index>, %lo: index, %n: index, %one: index) {
+func.func @one_nest_with_the_loads_before_it(%a: memref<?xindex>, %s: memref<index> {llvm.noalias}, %lo: index, %n: index, %one: index) {
   %d = acc.present varPtr(%a : memref<?xindex>) -> memref<?xindex>
   acc.kernels dataOperands(%d : memref<?xindex>) vector_length(%n : index) {
     %x = memref.load %s[] : memref<index>

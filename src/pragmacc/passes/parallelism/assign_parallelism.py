@@ -20,7 +20,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.effects import accesses
 from pragmacc.analysis.indices import Indices
@@ -37,6 +37,7 @@ from pragmacc.analysis.levels import (
     routine_levels,
 )
 from pragmacc.analysis.liveness import Touch
+from pragmacc.analysis.memory import is_allocated
 from pragmacc.analysis.roles import Roles
 from pragmacc.analysis.strides import vector_merit
 from pragmacc.analysis.variables import private_copies, quoted, scalar_type, variable_of
@@ -46,6 +47,7 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.ir.editing import body_ops, defined_in, find, symbol_name
 from pragmacc.passes.base import Pass
 from pragmacc.passes.parallelism.clauses import prepare_loops
+from pragmacc.passes.parallelism.in_order import put_in_order
 
 # A level is known by its place in OUTER_TO_INNER.
 _GANG, _WORKER, _VECTOR, _NONE = 2, 3, 4, 5
@@ -59,6 +61,9 @@ class AssignParallelism(Pass):
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         prepare_loops(module, report)
+        for loop in find(module, acc.LoopOp):
+            if loop.is_container and is_parallel(loop) and not loop.levels():
+                put_in_order(loop)
         routines = routine_levels(module)
         for function in module.ops:
             if scopes := loop_scopes(function):
@@ -80,7 +85,12 @@ class _Node:
     @property
     def is_open(self) -> bool:
         op = self.op
-        return not self.named and is_parallel(op) and bool(op.regions[0].blocks[0].args)
+        return (
+            not self.named
+            and is_parallel(op)
+            and isinstance(op, acc.LoopOp)
+            and not op.is_container
+        )
 
     def below(self) -> Iterator["_Node"]:
         for child in self.children:
@@ -187,12 +197,18 @@ class _Assigner:
         """Not so if its iterations take turns with a variable, as they can within one gang."""
         if SHARES_SCALAR in loop.attributes:
             return False
-        scratch = {each.acc_var for each in acc.PRIVATE.entry_ops(self.scope) if has_gangs}
-        written = (each.reference for each in accesses(loop) if scratch and each.writes)
+        written = (each.reference for each in accesses(loop) if has_gangs and each.writes)
+        own = [clause.acc_var for clause in private_copies(loop)]
         return not any(
-            each and (array := variable_of(each)) in scratch and scalar_type(array) is None
-            for each in written
+            self._is_scratch(array) and not defined_in(array, loop) and array not in own
+            for array in map(variable_of, filter(None, written))
         )
+
+    def _is_scratch(self, variable: SSAValue) -> bool:
+        """Whether it is an array of which each gang has a copy."""
+        is_local = is_allocated(variable) and defined_in(variable, self.scope)
+        is_private = isinstance(variable.owner, acc.PrivateOp | acc.FirstprivateOp)
+        return (is_local or is_private) and scalar_type(variable) is None
 
     def _is_best_for_vector(self, node: _Node) -> bool:
         rivals = (each for each in node.below() if each.is_open and each.highest <= _VECTOR)

@@ -7,6 +7,7 @@
 | is only combined with other values by one operator | a `reduction` |
 | is in a `reduction` around the loop or inside it (arrays too) | the same `reduction` |
 | is only set, to one value | stays shared |
+| is passed to a call | stays shared, and the loop gets no lanes unasked |
 | anything else | is reported |
 
 A reduction may be written as `s = s + x`, `s = x + s`, `s = s - x`, with `min` and `max` or a
@@ -142,7 +143,7 @@ class _Plan:
         for loop, role in reversed(self.loops):
             if role.kind is Kind.REDUCTION:
                 _reduce(loop, role, recipes)
-            elif role.kind is Kind.CARRIED:
+            elif role.kind in (Kind.CARRIED, Kind.ESCAPED):
                 loop.attributes[SHARES_SCALAR] = UnitAttr()
             elif role.kind is Kind.PRIVATE:
                 recipes.generate(add_copy(loop, acc.PrivateOp, role.variable))

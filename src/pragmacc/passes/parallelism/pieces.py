@@ -8,7 +8,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from pragmacc.analysis.aliases import never_overlap
 from pragmacc.analysis.effects import accesses, is_pure, is_removable
 from pragmacc.analysis.levels import OUTER_TO_INNER, ROUTINE_LEVEL, SHARES_SCALAR, is_parallel
-from pragmacc.analysis.variables import private_copies, scalar_type, variable_of
+from pragmacc.analysis.variables import private_copies, variable_of
 from pragmacc.dialects import acc
 from pragmacc.ir.editing import all_ops, body_ops, captures, defined_in, find
 from pragmacc.ir.types import is_number, is_pointer, is_vector
@@ -163,7 +163,7 @@ def _can_have_gangs(op: Operation) -> bool:
 
 
 def _is_undisturbed(ops: list[Operation], nest: Operation) -> bool:
-    """Whether the ops only read, and nothing that `nest` writes. A scalar is part of no array."""
+    """Whether the ops only read, and nothing that `nest` writes."""
     if not all(map(is_removable, ops)):
         return False
     changes = [x for x in accesses(nest) if x.writes and not isinstance(x.op, _Clause)]
@@ -172,9 +172,5 @@ def _is_undisturbed(ops: list[Operation], nest: Operation) -> bool:
     if reads and None in references + reads:
         return False
     written = {variable_of(each) for each in references if each}
-    return all(
-        variable not in written
-        if scalar_type(variable)
-        else all(never_overlap(variable, other) for other in written)
-        for variable in {variable_of(each) for each in reads if each}
-    )
+    read = {variable_of(each) for each in reads if each}
+    return all(never_overlap(first, second) for first in read for second in written)

@@ -52,6 +52,7 @@ from pragmacc.passes.parallelism.overlap import assumptions_hold
 _OBSTACLES = {
     Kind.CARRIED: "{} carries a value from one iteration to the next",
     Kind.UNORDERED: "{} is needed afterwards, and any iteration may write it last",
+    Kind.ESCAPED: "it passes {} on by reference",
     Kind.FLAG: "several iterations may write {}",
 }
 

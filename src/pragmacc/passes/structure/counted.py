@@ -8,7 +8,7 @@ from xdsl.ir import Block, SSAValue
 from pragmacc.analysis.effects import is_pure, is_speculatable
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import body_ops, clone_body, defined_in, move_body, replace
-from pragmacc.ir.types import INDEX, bit_width
+from pragmacc.ir.types import INDEX, bit_width, is_integer
 from pragmacc.ir.values import defining_op, integer_of
 from pragmacc.passes.structure.edges import last_of
 
@@ -65,7 +65,7 @@ def _hoist_invariants(loop: scf.WhileOp) -> None:
 
 def _induction(loop: scf.WhileOp, position: int) -> _Induction | None:
     update = defining_op(_in_test(loop, last_of(loop.after_region.block).operands[position]))
-    if not isinstance(update, arith.AddiOp | arith.SubiOp):
+    if not isinstance(update, arith.AddiOp | arith.SubiOp) or not is_integer(update.result.type):
         return None
     sides = [_in_test(loop, each) for each in update.operands]
     argument = loop.before_region.block.args[position]

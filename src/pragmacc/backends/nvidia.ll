@@ -3,9 +3,9 @@
 
 %error = type { i64, [1024 x i8], [3072 x i8] }
 
-@pragmacc.record = internal addrspace(3) global ptr undef
-@pragmacc.dynamic = external addrspace(3) global [0 x i8], align 16
-@pragmacc.locked = internal addrspace(1) global i32 0
+@pragmacc.record = internal addrspace(3) global i64 undef
+@pragmacc_dynamic_shared = external addrspace(3) global [0 x i8], align 16
+@pragmacc.locked = internal addrspace(1) global i64 0
 @pragmacc.text = internal addrspace(1) constant [3 x i8] c"%s\00"
 @pragmacc.signed = internal addrspace(1) constant [5 x i8] c"%lld\00"
 @pragmacc.unsigned = internal addrspace(1) constant [5 x i8] c"%llu\00"
@@ -16,14 +16,22 @@ declare ptr @malloc(i64)
 declare void @free(ptr)
 declare i32 @vprintf(ptr, ptr)
 
-; Every thread stores the same address, so none needs to wait for another.
+; Every thread stores the same address, so none needs to wait for another. It is kept as an
+; integer, so that LLVM drops the store where nothing can fault.
 define void @pragmacc_begin(ptr %record) alwaysinline {
-  store ptr %record, ptr addrspace(3) @pragmacc.record
+  %address = ptrtoint ptr %record to i64
+  store i64 %address, ptr addrspace(3) @pragmacc.record
   ret void
 }
 
 define ptr @pragmacc_shared() alwaysinline {
-  ret ptr addrspacecast (ptr addrspace(3) @pragmacc.dynamic to ptr)
+  ret ptr addrspacecast (ptr addrspace(3) @pragmacc_dynamic_shared to ptr)
+}
+
+; libdevice's is approximate.
+define float @sqrtf(float %x) alwaysinline {
+  %root = call float @llvm.sqrt.f32(float %x)
+  ret float %root
 }
 
 ; ---- Barriers and shuffles ----
@@ -39,27 +47,53 @@ define void @pragmacc_warp_barrier(ptr %site, i64 %mask) alwaysinline convergent
   ret void
 }
 
+; A value of 32 bits has a constant upper half, and takes one instruction.
 define i64 @pragmacc_shuffle(ptr %site, i64 %mask, i64 %value, i64 %lane) alwaysinline convergent {
+entry:
   %lanes = trunc i64 %mask to i32
   %source = trunc i64 %lane to i32
-  %halves = bitcast i64 %value to <2 x i32>
-  %low = extractelement <2 x i32> %halves, i32 0
-  %high = extractelement <2 x i32> %halves, i32 1
+  %low = trunc i64 %value to i32
+  %shifted = lshr i64 %value, 32
+  %high = trunc i64 %shifted to i32
   %their_low = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %lanes, i32 %low, i32 %source, i32 31)
-  %their_high = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %lanes, i32 %high, i32 %source, i32 31)
+  %is_narrow = call i1 @llvm.is.constant.i32(i32 %high)
+  br i1 %is_narrow, label %done, label %wide
+wide:
+  %shuffled = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 %lanes, i32 %high, i32 %source, i32 31)
+  br label %done
+done:
+  %their_high = phi i32 [%high, %entry], [%shuffled, %wide]
   %first = insertelement <2 x i32> poison, i32 %their_low, i32 0
   %both = insertelement <2 x i32> %first, i32 %their_high, i32 1
   %theirs = bitcast <2 x i32> %both to i64
   ret i64 %theirs
 }
 
-; ---- The lock ----
+; ---- The lock, which holds 0 or its holder's number ----
+
+; No two running threads have the same number, which is made of the launch's, block's and thread's.
+define i64 @pragmacc.self() {
+  %self = call i64 asm "{
+    .reg .u32 a, b, c, d;
+    mov.u64 $0, %gridid;
+    shl.b64 $0, $0, 42;
+    mov.u32 a, %ctaid.z; mov.u32 b, %nctaid.y; mov.u32 c, %ctaid.y; mad.lo.u32 a, a, b, c;
+    mov.u32 b, %nctaid.x; mov.u32 c, %ctaid.x; mad.lo.u32 a, a, b, c;
+    mad.wide.u32 $0, a, 1024, $0;
+    mov.u32 d, %tid.z; mov.u32 b, %ntid.y; mov.u32 c, %tid.y; mad.lo.u32 d, d, b, c;
+    mov.u32 b, %ntid.x; mov.u32 c, %tid.x; mad.lo.u32 d, d, b, c;
+    mad.wide.u32 $0, d, 1, $0;
+    or.b64 $0, $0, 0x8000000000000000;
+  }", "=l"()
+  ret i64 %self
+}
 
 define void @pragmacc_lock() noinline {
+  %self = call i64 @pragmacc.self()
   br label %try
 try:
-  %outcome = cmpxchg ptr addrspace(1) @pragmacc.locked, i32 0, i32 1 syncscope("device") acquire monotonic
-  %taken = extractvalue { i32, i1 } %outcome, 1
+  %outcome = cmpxchg ptr addrspace(1) @pragmacc.locked, i64 0, i64 %self syncscope("device") acquire monotonic
+  %taken = extractvalue { i64, i1 } %outcome, 1
   br i1 %taken, label %done, label %wait
 wait:
   call void @llvm.nvvm.nanosleep(i32 64)
@@ -71,11 +105,11 @@ done:
 
 define void @pragmacc_unlock() noinline {
   call void @llvm.nvvm.membar.gl()
-  store atomic i32 0, ptr addrspace(1) @pragmacc.locked syncscope("device") release, align 4
+  store atomic i64 0, ptr addrspace(1) @pragmacc.locked syncscope("device") release, align 8
   ret void
 }
 
-; ---- Faults. A thread that has exited no longer counts at a barrier. ----
+; ---- Faults. A thread that has exited no longer counts at a barrier or a shuffle. ----
 
 ; Copies a string, cut to fit, and answers with the address after its NUL.
 define ptr @pragmacc.copy(ptr %target, ptr %source, i64 %room) {
@@ -99,8 +133,10 @@ done:
   ret ptr %after
 }
 
+; The first error wins. The thread is about to exit, so it gives up the lock if it has it.
 define void @pragmacc.report(ptr %site, ptr %text, i64 %kind) cold noinline {
-  %record = load ptr, ptr addrspace(3) @pragmacc.record
+  %address = load i64, ptr addrspace(3) @pragmacc.record
+  %record = inttoptr i64 %address to ptr
   %outcome = cmpxchg ptr %record, i64 0, i64 %kind syncscope("device") monotonic monotonic
   %is_first = extractvalue { i64, i1 } %outcome, 1
   br i1 %is_first, label %write, label %done
@@ -113,6 +149,8 @@ write:
   call ptr @pragmacc.copy(ptr %message, ptr %chosen, i64 3072)
   br label %done
 done:
+  %self = call i64 @pragmacc.self()
+  cmpxchg ptr addrspace(1) @pragmacc.locked, i64 %self, i64 0 syncscope("device") release monotonic
   ret void
 }
 

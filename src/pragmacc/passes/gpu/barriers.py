@@ -18,11 +18,19 @@ from typing import Literal, NamedTuple
 
 from xdsl.dialects import cf, gpu, scf
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, BlockArgument, Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from pragmacc.analysis.effects import accesses
 from pragmacc.analysis.memory import root_of
-from pragmacc.analysis.storage import THREADS, VECTOR, WORKER, Dims, dims_of, is_thread_loop
+from pragmacc.analysis.storage import (
+    THREADS,
+    VECTOR,
+    WORKER,
+    Dims,
+    dims_of,
+    is_thread_loop,
+    private_to,
+)
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder
@@ -125,11 +133,17 @@ class _Group:
             if root is not None and isinstance(root.owner, Alloca):
                 if acc.par_dims(root.owner) is not None:
                     found.add(_Touch(root, access.writes, alone))
-            elif isinstance(root, BlockArgument) and root.block is self.region.body:
+            elif self._is_argument(access.reference):
                 found.add(_Touch("arguments", access.writes, alone))
             else:
                 found.add(_Touch("anywhere", access.writes, alone))
         return frozenset(found)
+
+    def _is_argument(self, reference: SSAValue | None) -> bool:
+        """Independent iterations keep apart in such memory, but not in a private slice of it."""
+        if reference is None or private_to(reference) is not None:
+            return False
+        return root_of(reference).owner is self.region.body
 
 
 def _conflict(earlier: _Touches, later: _Touches) -> bool:

@@ -50,7 +50,8 @@ class DistributeLoops(Pass):
                         inline_region(op.region, b)
                     erase(op)
                 elif dims_of(op):
-                    runtime.do(b, "warp_barrier", runtime.site(b), Threads(runtime, b).own_worker())
+                    lanes = _threads(runtime, b, launch).own_worker()
+                    runtime.do(b, "warp_barrier", runtime.site(b), lanes)
                     erase(op)
             for loop in filter(dims_of, reversed(find(region, scf.ParallelOp))):
                 replace(loop, _distribute(runtime, launch, loop))
@@ -80,10 +81,15 @@ def _distribute(runtime: Runtime, launch: Launch, loop: scf.ParallelOp) -> list[
     def combine(left: Sequence[Value], right: Sequence[Value]) -> list[Value]:
         return reduce(b, loop, left, right)
 
-    size, block = launch.size(b, threads), Threads(runtime, b)
-    count = b.min(b.max(total - launch.position(b, dims - threads) * size, 0), size)
+    size, block = launch.size(b, threads), _threads(runtime, b, launch)
+    count = b.min(total - launch.position(b, dims - threads) * size, size)
     if WORKER in around:
-        return block.reduce_worker(start, strides.values, count, combine)
-    if VECTOR in dims_of(loop):
-        return block.reduce_block(start, strides.values, count, combine)
-    return block.gather(start, strides.values, size, block.x.equals(0), block.y, count, combine)
+        totals = block.reduce_worker(strides.values, count, combine)
+    else:
+        apart = 1 if VECTOR in dims_of(loop) else block.width
+        totals = block.reduce_block(strides.values, count, combine, apart)
+    return only_if(b, count > 0, start, lambda: combine(start, totals))
+
+
+def _threads(runtime: Runtime, b: Builder, launch: Launch) -> Threads:
+    return Threads(runtime, b, [launch.fixed(VECTOR), launch.fixed(WORKER), 1])

@@ -20,9 +20,11 @@ from pragmacc.dialects import extra
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir import reductions
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import clone_body, find, replace
+from pragmacc.ir.editing import clone_body, enclosing, find, replace
 from pragmacc.ir.types import INDEX
+from pragmacc.ir.values import integer_of
 from pragmacc.passes.base import Pass
+from pragmacc.passes.codegen.hoisting import launch_sizes
 from pragmacc.passes.codegen.launch_shape import WARP
 from pragmacc.passes.gpu.collectives import Threads
 from pragmacc.passes.runtime_calls import Runtime
@@ -37,13 +39,17 @@ class LowerCollectives(Pass):
     def apply(self, module: ModuleOp, report: Report) -> None:
         runtime = Runtime(module)
         for op in find(module, extra.ShuffleOp | gpu.AllReduceOp | gpu.GlobalIdOp | _Queries):
-            b = Builder.before(op)
+            launch = enclosing(op, gpu.LaunchOp)
+            if launch is None:
+                raise error(position_of(op), f"'{op.name}' must stand in the body of a launch")
+            shape = [integer_of(size) for size in launch_sizes(launch)[3:]]
+            threads = Threads(runtime, Builder.before(op), shape)
             if isinstance(op, extra.ShuffleOp):
-                replace(op, _shuffle(Threads(runtime, b), op))
+                replace(op, _shuffle(threads, op))
             elif isinstance(op, gpu.AllReduceOp):
-                replace(op, _all_reduce(Threads(runtime, b), op))
+                replace(op, _all_reduce(threads, op))
             else:
-                replace(op, [_query(Threads(runtime, b), op)])
+                replace(op, [_query(threads, op)])
 
 
 def _query(threads: Threads, op: Operation) -> Value:
@@ -64,12 +70,14 @@ def _shuffle(threads: Threads, op: extra.ShuffleOp) -> list[Value]:
     offset, width = b.cast(op.offset, INDEX), b.cast(op.width, INDEX)
     sources = {"xor": lane ^ offset, "up": lane - offset, "down": lane + offset, "idx": offset}
     source = sources[op.mode.data]
-    is_valid = (source >= 0) & (source < width)
-    mask = threads.lanes(0, width) & threads.own_warp()
+    is_valid = (source >= 0) & (source < width) & (lane < width)
+    # A lane beyond the width has only itself to wait for.
+    together = threads.lanes(0, b.min(width, WARP)) & threads.own_warp()
+    mask = b.select(lane < width, together, threads.lanes(lane, 1))
     return [threads.shuffle(mask, b(op.value), b.select(is_valid, source, lane)), is_valid]
 
 
-def _all_reduce(threads: Threads, op: gpu.AllReduceOp) -> list[Value]:
+def _all_reduce(threads: Threads, op: gpu.AllReduceOp) -> Sequence[Value]:
     b, value = threads.b, threads.b(op.operand)
     operator = reductions.named_by_vector_kind(str(op.op).rstrip(">").rpartition(" ")[2])
 
@@ -80,4 +88,4 @@ def _all_reduce(threads: Threads, op: gpu.AllReduceOp) -> list[Value]:
 
     if not op.body.blocks and not reductions.applies(operator, value.type):
         raise error(position_of(op), "this kind of 'gpu.all_reduce' is not supported")
-    return threads.reduce_block(None, [value], threads.count, combine)
+    return threads.reduce_block([value], threads.count, combine)

@@ -31,8 +31,15 @@ from pragmacc.dialects.acc import ParDim
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.descriptor import read, stored_type, write
 from pragmacc.ir.editing import all_ops, defined_in, find, replace, terminator
+from pragmacc.ir.values import integer_of
 from pragmacc.passes.base import Pass
-from pragmacc.passes.codegen.allocations import BYTES, allocated_bytes, dynamic_extents, slice_of
+from pragmacc.passes.codegen.allocations import (
+    BYTES,
+    allocated_bytes,
+    dynamic_extents,
+    mark_private,
+    slice_of,
+)
 from pragmacc.passes.codegen.hoisting import Host
 from pragmacc.passes.codegen.regions import Launch, in_order
 
@@ -60,7 +67,7 @@ def is_cooperative(op: Operation) -> bool:
 
 class _Predication:
     def __init__(self, region: acc.ComputeRegionOp) -> None:
-        self.host = Host(region)
+        self.region, self.host = region, Host(region)
         self.threads = Launch(region).wide(THREADS)
         self.shared: dict[Operation, list[ParDim]] = {}
 
@@ -107,6 +114,7 @@ class _Predication:
     def _share(self, op: Operation) -> Operation:
         """Storage whose size only the kernel knows comes from the heap, through one thread."""
         if self.host.knows(*op.operands):
+            op.operands = [self._from_host(size) for size in op.operands]
             self.shared[op] = [ParDim.BLOCK_X, *in_order(private_to(op.results[0]) or ())]
             return op
         b, block = Builder.before(op), op.parent
@@ -118,6 +126,10 @@ class _Predication:
         Builder(block, terminator(block), buffer.location).insert(memref.DeallocOp.get(buffer))
         return buffer
 
+    def _from_host(self, size: SSAValue) -> SSAValue:
+        """So that whoever places the storage can tell its size, wherever the op is by then."""
+        return size if integer_of(size) is not None else self.region.add_input(self.host[size].ssa)
+
     def _wrap(self, op: Operation, dims: Dims) -> None:
         b = Builder.before(op)
         wanted = [result for result in op.results if result.first_use is not None]
@@ -126,7 +138,10 @@ class _Predication:
         acc.set_par_dims(alone, in_order(dims))
         for result, cell in zip(wanted, cells, strict=True):
             self.shared[cell] = [ParDim.BLOCK_X, *in_order(self.threads - dims)]
-            result.replace_all_uses_with(read(b, cell.res, result.type).ssa)
+            received = read(b, cell.res, result.type)
+            if (copies := private_to(result)) is not None:
+                mark_private(received, copies)
+            result.replace_all_uses_with(received.ssa)
         b = Builder.at_end(alone.region.block, op)
         b.place(op)
         for result, cell in zip(wanted, cells, strict=True):

@@ -1,0 +1,65 @@
+"""What a GPU cannot do. LLVM would end the process over it, so it is refused beforehand."""
+
+from collections.abc import Iterator
+
+from xdsl.dialects import llvm
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Attribute, Operation, ParametrizedAttribute
+
+from pragmacc.diagnostics import error, note
+from pragmacc.dialects.locations import position_of
+from pragmacc.ir import attributes
+from pragmacc.ir.editing import Symbols, all_ops, find
+from pragmacc.ir.marks import Mark
+from pragmacc.ir.types import bit_width, is_float
+
+_PTX_VERSIONS = {78: 4096, 81: 32764}
+"""The bytes of parameters that a kernel may have in each. A later one needs a later driver."""
+
+
+def version_for(module: ModuleOp) -> int:
+    version = min(_PTX_VERSIONS)
+    for kernel in filter(Mark.KERNEL.on, find(module, llvm.FuncOp)):
+        size = 8 * len(kernel.function_type.inputs)
+        fitting = [each for each, most in _PTX_VERSIONS.items() if size <= most]
+        if not fitting:
+            raise error(
+                position_of(kernel),
+                f"this kernel takes {size} bytes of arguments, "
+                f"and a GPU allows {max(_PTX_VERSIONS.values())}",
+            )
+        version = max(version, min(fitting))
+    return version
+
+
+def check(module: ModuleOp, missing: set[str]) -> None:
+    """`missing` are the symbols that nothing defines on the GPU."""
+    symbols = Symbols(module)
+    for op in (inner for definition in module.ops for inner in all_ops(definition)[1:]):
+        if problem := next(_problems(op, symbols, missing), None):
+            subject, advice = problem
+            raise error(position_of(op), f"{subject} is not available on the GPU", note(advice))
+
+
+def _problems(op: Operation, symbols: Symbols, missing: set[str]) -> Iterator[tuple[str, str]]:
+    name = attributes.referenced_symbol(op) or ""
+    if name in missing:
+        subject = "printing a memref" if name == "pragmacc_print_memref" else f"'{name}'"
+        yield subject, "a kernel can use this program's functions and the C math library"
+    if isinstance(target := symbols.get(name), llvm.GlobalOp) and target.constant is None:
+        yield f"'{name}'", "pass its address to the code that uses it"
+    for type in (*op.operand_types, *op.result_types):
+        for element in _floats_in(type):
+            if bit_width(element) > 64:
+                yield f"the type '{element}'", "its widest floating-point type is f64"
+
+
+def _floats_in(type: Attribute) -> Iterator[Attribute]:
+    if is_float(type):
+        yield type
+    elif isinstance(type, llvm.LLVMStructType):
+        for member in type.types:
+            yield from _floats_in(member)
+    elif isinstance(type, ParametrizedAttribute):
+        for parameter in type.parameters:
+            yield from _floats_in(parameter)

@@ -1,52 +1,76 @@
-"""Whether a program may write through a reference, wherever it is passed."""
+"""What a program does through a reference, wherever it is passed."""
 
-from xdsl.dialects import func
+from collections.abc import Iterator
+
+from xdsl.dialects import func, llvm, memref
 from xdsl.ir import SSAValue, Use
 
 from pragmacc.analysis.effects import own_accesses
-from pragmacc.analysis.memory import final_uses, is_accessed_by
+from pragmacc.analysis.memory import final_uses, is_accessed_by, root_of
 from pragmacc.dialects import acc
+from pragmacc.ir.attributes import referenced_symbol
 from pragmacc.ir.editing import Symbols
+
+_Reading = (
+    acc.PrivateOp
+    | acc.FirstprivateOp
+    | acc.FirstprivateMapInitialOp
+    | acc.ReleaseOp
+    | acc.ReductionInitOp
+    | acc.ReductionCombineRegionOp
+)
+"""These write nothing themselves, whatever the ops inside them do."""
+
+
+def uses_anywhere(reference: SSAValue, symbols: Symbols) -> Iterator[Use]:
+    """Its uses, followed through views, calls, data clauses and compute regions."""
+    seen, pending = {reference}, [reference]
+    while pending:
+        for use in final_uses(pending.pop()):
+            if (alias := _alias(use, symbols)) is None:
+                yield use
+            elif alias not in seen:
+                seen.add(alias)
+                pending.append(alias)
 
 
 def may_write(reference: SSAValue, symbols: Symbols) -> bool:
     """A write to the device's copy counts. A copy back counts unless it is of an implicit `copy`,
     which the lowering leaves out for data that nothing writes."""
-    seen, pending = {reference}, [reference]
-    while pending:
-        for use in final_uses(pending.pop()):
-            aliases = _aliases(use, symbols)
-            if aliases is None:
-                return True
-            pending += [alias for alias in aliases if alias not in seen]
-            seen.update(aliases)
-    return False
+    return not all(map(_only_reads, uses_anywhere(reference, symbols)))
 
 
-def _aliases(use: Use, symbols: Symbols) -> list[SSAValue] | None:
-    """The other names that this use gives to the memory; None if it may write."""
+def is_constant(reference: SSAValue, symbols: Symbols) -> bool:
+    """Whether it points into a constant global, which the machine lets nobody write."""
+    source = root_of(reference).owner
+    if not isinstance(source, memref.GetGlobalOp | llvm.AddressOfOp):
+        return False
+    variable = symbols.get(referenced_symbol(source) or "")
+    return variable is not None and "constant" in variable.properties
+
+
+def _alias(use: Use, symbols: Symbols) -> SSAValue | None:
+    """The other name that this use gives to the memory."""
     op = use.operation
-    if isinstance(op, acc.CopyBackOp):
-        return [] if isinstance(op, acc.CopyoutOp) and op.implicit else None
-    if isinstance(op, acc.PrivateOp | acc.FirstprivateOp | acc.FirstprivateMapInitialOp):
-        return []
-    if isinstance(op, acc.ReductionOp):
-        return None
-    if isinstance(op, acc.DataEntryOp):
-        return [op.acc_var]
+    if isinstance(op, acc.DataEntryOp) and not isinstance(op, _Reading | acc.ReductionOp):
+        return op.acc_var
     if isinstance(op, acc.ComputeRegionOp):
-        return [op.body.args[use.index]]
-    if isinstance(op, acc.ReleaseOp | acc.ReductionInitOp) or op.operands[
-        use.index
-    ] in acc.DATA.get(op):
-        return []
-    if isinstance(op, acc.ReductionCombineRegionOp):
-        return []
+        return op.body.args[use.index]
     if isinstance(op, func.CallOp):
         callee = symbols.get(op.callee.root_reference.data)
         if isinstance(callee, func.FuncOp) and callee.body.blocks:
-            return [callee.body.blocks[0].args[use.index]]
-        return [] if op.callee.root_reference.data.startswith("printMemref") else None
+            return callee.body.blocks[0].args[use.index]
+    return None
+
+
+def _only_reads(use: Use) -> bool:
+    op = use.operation
     reference = op.operands[use.index]
+    if isinstance(op, acc.CopyBackOp):
+        return isinstance(op, acc.CopyoutOp) and bool(op.implicit)
+    if isinstance(op, func.CallOp):
+        return op.callee.root_reference.data.startswith("printMemref")
+    if isinstance(op, _Reading) or reference in acc.DATA.get(op):
+        return True
     is_written = any(a.writes and a.reference is reference for a in own_accesses(op))
-    return [] if is_accessed_by(use) and not is_written else None
+    return is_accessed_by(use) and not is_written

@@ -1,13 +1,15 @@
 """Reads the signatures of a module's public functions off its IR."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from xdsl.dialects import func, memref
 from xdsl.dialects.builtin import IntegerType, ModuleOp, NoneAttr, Signedness, f16, f32, f64, i1
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute, SSAValue, Use
 
-from pragmacc.analysis.memory import final_uses, root_of
-from pragmacc.analysis.writes import may_write
+from pragmacc.analysis.memory import is_accessed_by, root_of
+from pragmacc.analysis.writes import is_constant, may_write, uses_anywhere
+from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.driver.signatures import Array, Scalar, Signature
 from pragmacc.ir.editing import Symbols, find
@@ -23,12 +25,11 @@ def signatures(module: ModuleOp) -> dict[str, Signature]:
 def _signature(function: func.FuncOp, symbols: Symbols) -> Signature:
     name, arguments = function.sym_name.data, function.body.blocks[0].args
     parameters = tuple(
-        (value.name_hint or f"arg{value.index}", _kind(value.type, may_write(value, symbols)))
-        for value in arguments
+        (value.name_hint or f"arg{value.index}", _parameter(value, symbols)) for value in arguments
     )
     returns = find(function, func.ReturnOp)
     results = tuple(
-        _kind(type, is_new=bool(returns) and all(_is_new(op.operands, index) for op in returns))
+        _result(type, [op.operands[index] for op in returns], symbols)
         for index, type in enumerate(function.function_type.outputs)
     )
     kinds = [*(kind for _, kind in parameters), *results]
@@ -36,15 +37,40 @@ def _signature(function: func.FuncOp, symbols: Symbols) -> Signature:
     return Signature(name, str(position_of(function) or ""), parameters, results, entry)
 
 
-def _is_new(returned: Sequence[SSAValue], index: int) -> bool:
-    """Whether this result is the only way out for memory that the function allocated."""
-    root = root_of(returned[index])
-    is_alone = sum(root_of(value) is root for value in returned) == 1
-    kept = any(use.index == 0 and "store" in use.operation.name for use in final_uses(root))
-    return isinstance(root.owner, memref.AllocOp) and is_alone and not kept
+def _parameter(value: SSAValue, symbols: Symbols) -> Scalar | Array:
+    if isinstance(kind := _kind(value.type), Scalar):
+        return kind
+    uses = uses_anywhere(value, symbols)
+    is_freed = any(isinstance(use.operation, memref.DeallocOp) for use in uses)
+    return replace(kind, is_written=may_write(value, symbols), is_freed=is_freed)
 
 
-def _kind(type: Attribute, is_written: bool = False, *, is_new: bool = False) -> Scalar | Array:
+def _result(type: Attribute, returned: Sequence[SSAValue], symbols: Symbols) -> Scalar | Array:
+    if isinstance(kind := _kind(type), Scalar):
+        return kind
+    roots = [root_of(value) for value in returned]
+    return replace(
+        kind,
+        is_written=not any(is_constant(root, symbols) for root in roots),
+        is_new=bool(roots) and all(_is_handed_over(root, symbols) for root in roots),
+    )
+
+
+def _is_handed_over(root: SSAValue, symbols: Symbols) -> bool:
+    """Whether one result is the only way out for memory that the function allocated."""
+    others = [use.operation for use in uses_anywhere(root, symbols) if not _keeps_nothing(use)]
+    returns = {op for op in others if isinstance(op, func.ReturnOp)}
+    return isinstance(root.owner, memref.AllocOp) and len(returns) == len(others)
+
+
+def _keeps_nothing(use: Use) -> bool:
+    op = use.operation
+    if isinstance(op, memref.DeallocOp | acc.EnterDataOp):
+        return False
+    return is_accessed_by(use) or op.name.startswith("acc.")
+
+
+def _kind(type: Attribute) -> Scalar | Array:
     if not is_memref(type):
         return Scalar(str(type), "pointer" if is_pointer(type) else _dtype(type), words_of(type))
     dtype, strides = _dtype(type.element_type), type.get_strides()
@@ -54,7 +80,7 @@ def _kind(type: Attribute, is_written: bool = False, *, is_new: bool = False) ->
         layout, offset, dtype = None, 0, "opaque"
     else:
         layout, offset = tuple(strides), type.get_offset()
-    return Array(str(type), dtype, tuple(shape_of(type)), layout, offset, is_written, is_new)
+    return Array(str(type), dtype, tuple(shape_of(type)), layout, offset)
 
 
 def _dtype(type: Attribute) -> str:

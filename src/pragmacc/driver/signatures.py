@@ -23,6 +23,9 @@ class Array:
     """None for rows without gaps, the last dimension fastest."""
     offset: int | None
     is_written: bool = False
+    """For a result: the caller may write to it."""
+    is_freed: bool = False
+    """For a parameter: the function deallocates it."""
     is_new: bool = False
     """For a result: the function allocated it, and the caller frees it."""
 

@@ -45,6 +45,7 @@ def referenced_symbol(op: Operation) -> str | None:
 
 _REFERENCES = {
     "func.call": "callee",
+    "func.constant": "value",
     "llvm.call": "callee",
     "llvm.mlir.addressof": "global_name",
     "memref.get_global": "name",

@@ -29,6 +29,7 @@ from pragmacc.passes.lowering.memrefs import FlattenMemrefs
 from pragmacc.passes.lowering.nvidia_kernels import KernelsToNvidia
 from pragmacc.passes.lowering.outline import OutlineKernels
 from pragmacc.passes.lowering.printing import LowerPrinting
+from pragmacc.passes.lowering.supported import CheckSupported
 from pragmacc.passes.lowering.unused_symbols import RemoveUnusedSymbols
 from pragmacc.passes.parallelism.assign_parallelism import AssignParallelism
 from pragmacc.passes.parallelism.infer_scalars import InferScalars
@@ -65,6 +66,7 @@ class Stages:
             ImplicitRoutine(device_type),
             BindRoutine(device_type),
             Inline(),
+            CheckSupported(),
             StructureBranches(),
             GlobalsToArguments(),
             ImplicitDeclare(map_globals=True),

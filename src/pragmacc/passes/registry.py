@@ -70,6 +70,7 @@ PASSES: dict[str, str] = {
     "acc-lower-data": "lowering.data:LowerData",
     "acc-lower-directives": "lowering.directives:LowerDirectives",
     "add-entry-points": "lowering.entry_points:AddEntryPoints",
+    "check-supported": "lowering.supported:CheckSupported",
     "expand-arithmetic": "lowering.arithmetic:ExpandArithmetic",
     "flatten-memrefs": "lowering.memrefs:FlattenMemrefs",
     "gpu-kernels-to-cpu": "lowering.cpu_kernels:KernelsToCpu",

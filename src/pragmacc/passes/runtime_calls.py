@@ -21,6 +21,7 @@ class Fault(IntEnum):
     INDEX = 5
     ZERO_DIVISION = 6
     VALUE = 7
+    MEMORY = 8
 
 
 class Data(IntFlag):

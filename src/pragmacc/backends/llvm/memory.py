@@ -22,7 +22,7 @@ def _alignment(op: Operation, type: Attribute) -> str:
 
 
 def _access(w: FunctionWriter, op: Operation, verb: str, operands: str, type: Attribute) -> str:
-    ordering = _ordering(op)
+    ordering = _ordering(op) and w.module.target.atomic_scope + _ordering(op)
     volatile = "volatile" if op.get_attr_or_prop("volatile_") is not None else ""
     words = [verb, "atomic" if ordering else "", volatile, operands, ordering]
     return f"{' '.join(filter(None, words))}, {_alignment(op, type)}"
@@ -66,13 +66,14 @@ def _element_address(w: FunctionWriter, op: Operation) -> None:
 def _atomic_update(w: FunctionWriter, op: Operation) -> None:
     operation = AtomicBinOp(attributes.number(op, "bin_op")).name.lower()
     operands = ", ".join(map(w.typed, op.operands))
-    w.define(op.results[0], f"atomicrmw {operation} {operands} {_ordering(op)}")
+    scope = w.module.target.atomic_scope
+    w.define(op.results[0], f"atomicrmw {operation} {operands} {scope}{_ordering(op)}")
 
 
 def _compare_exchange(w: FunctionWriter, op: Operation) -> None:
     operands = ", ".join(map(w.typed, op.operands))
     orderings = f"{_ordering(op, 'success_ordering')} {_ordering(op, 'failure_ordering')}"
-    w.define(op.results[0], f"cmpxchg {operands} {orderings}")
+    w.define(op.results[0], f"cmpxchg {operands} {w.module.target.atomic_scope}{orderings}")
 
 
 def _bulk(name: str) -> Rule:

@@ -26,7 +26,11 @@ class Target:
     function_attributes: str = ""
     math_prefix: str = ""
     """Stands before the name of each function of the C math library."""
+    math_functions: frozenset[str] = frozenset()
+    """Those that the program itself declares, which get the prefix too."""
     kernel_convention: str = ""
+    atomic_scope: str = ""
+    """Stands before each ordering. Without one, an access is atomic for the whole system."""
     fuse_multiply_add: bool = True
     unrolls: bool = True
     """Whether LLVM may unroll loops of unknown length. SIMD loops are unrolled already."""
@@ -57,7 +61,8 @@ class ModuleWriter:
         op = self.symbols.get(name)
         if op is None:
             raise Untranslatable(f"'@{name}' is not defined")
-        return "@" + quoted(linker_name(op, name))
+        prefix = self.target.math_prefix if name in self.target.math_functions else ""
+        return "@" + quoted(prefix + linker_name(op, name))
 
     def declare(self, symbol: str, result: str, arguments: Sequence[str], attributes: str) -> None:
         text = f"declare {result} {symbol}({', '.join(arguments)}) {attributes}"

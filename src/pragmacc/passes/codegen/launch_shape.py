@@ -6,7 +6,7 @@ so a result does not depend on the machine, and a small loop stays on the callin
 
 On a GPU, an open vector length is 128, or a warp beside workers, and gangs cover the loop. Widths
 are clamped to what every device has: 1024 threads a block and 65535 gangs in the second and third
-dimensions. Where workers run side by side, each is a warp or an even part of one, so that its
+dimensions. Where workers may run side by side, each is a warp or an even part of one, so that its
 lanes can wait for each other whatever the other workers do.
 
     %w = acc.par_width {par_dim = #acc.par_dim<block_x>}
@@ -108,8 +108,8 @@ def _block(
         workers = asked[WORKER]
     else:
         workers = b.max(b(4 * WARP) / lanes, 1) if WORKER in used else b(1)
-    if has_worker_loop:
-        lanes = b.select(workers > 1, _power_of_two_below(b, lanes, WARP), lanes)
+    if has_worker_loop and workers.known != 1:
+        lanes = _power_of_two_below(b, lanes, WARP)
     return {VECTOR: lanes, WORKER: b.min(workers, b(BLOCK_LIMIT) / lanes)}
 
 

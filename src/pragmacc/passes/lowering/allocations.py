@@ -16,9 +16,9 @@ becomes
 import dataclasses
 from dataclasses import dataclass
 
-from xdsl.dialects import gpu, llvm, memref, scf
-from xdsl.dialects.builtin import ModuleOp, NoneAttr, i64
-from xdsl.ir import Operation
+from xdsl.dialects import func, gpu, llvm, memref, scf
+from xdsl.dialects.builtin import ModuleOp, NoneAttr, f64, i1, i64
+from xdsl.ir import Operation, Region
 
 from pragmacc.analysis.memory import root_of
 from pragmacc.analysis.storage import STACK_BYTES, bytes_of
@@ -26,6 +26,7 @@ from pragmacc.diagnostics import Report, error
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir import attributes
+from pragmacc.ir.bits import slots
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import (
     Descriptor,
@@ -36,14 +37,18 @@ from pragmacc.ir.descriptor import (
     stored_type,
     unpack,
 )
-from pragmacc.ir.editing import defined_in, erase, find, replace, terminator
-from pragmacc.ir.types import INDEX, as_memref, is_memref, is_reference
+from pragmacc.ir.editing import ancestors, defined_in, erase, find, replace, terminator
+from pragmacc.ir.types import INDEX, POINTER, as_memref, is_memref, is_reference
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.base import Pass
 from pragmacc.passes.runtime_calls import Runtime, queue_around
 
 _ALIGNMENT = 16
 """Enough for a view of the same bytes as any other type."""
+_LINK_BYTES = 64
+"""Room for a pointer, that keeps the heap's alignment."""
+
+_Scope = func.FuncOp | llvm.FuncOp | gpu.LaunchOp | memref.AllocaScopeOp
 
 
 @dataclass(frozen=True)
@@ -85,14 +90,14 @@ def _allocate(runtime: Runtime, op: Operation) -> None:
         element = stored_type(array.element)
     bytes = count * size_of(b, element)
     name = acc.variable_name(result) or result.name_hint
+    if size is None and array is not None and not is_local:
+        _require_sane_size(b, array)
     if isinstance(op, gpu.AllocOp):
         block = runtime.ask(b, "scratch", runtime.site(b, name), bytes, queue_around(b, op))
     elif not is_local:
         block = runtime.ask(b, "alloc", runtime.site(b, name), bytes)
-    elif not is_small and (ends := _scope_ends(op)):
-        block = runtime.ask(b, "temporary", runtime.site(b, name), b.max(bytes, 0))
-        for end in ends:
-            runtime.do(Builder.before(end, op), "drop_temporary", block)
+    elif not is_small:
+        block = _temporary(runtime, op, runtime.site(b, name), b.max(bytes, 0))
     else:
         alignment = max(attributes.number(op, "alignment") or 0, _ALIGNMENT)
         block = b.emit(llvm.AllocaOp(b.cast(count, i64).ssa, element, alignment))
@@ -127,16 +132,52 @@ def _leave_loops(op: Operation) -> None:
         b.place(op)
 
 
-def _scope_ends(op: Operation) -> list[Operation]:
-    """Where a local's life is sure to end; nowhere, if it may outlive its region."""
-    block, region = op.parent, op.parent_region()
-    assert block is not None and region is not None
-    holder = op.parent_op()
-    if block is not region.first_block:
-        return []
-    ends = [end for each in region.blocks if (end := terminator(each)) and not end.successors]
-    escapes = any(is_reference(value.type) for end in ends for value in end.operands)
-    return [] if escapes and holder is not None and holder.results else ends
+def _require_sane_size(b: Builder, array: Descriptor) -> None:
+    """In floating point, where a product cannot wrap round to a size that would be granted."""
+    bytes, is_sane = b(size_of(b, array.element), f64), b(1, i1)
+    for size in array.sizes:
+        bytes, is_sane = bytes * b.cast(size, f64), is_sane & (size >= 0)
+    b.require(is_sane & (bytes < 2.0**62), "this array's size is negative or too large", "MEMORY")
+
+
+def _exits(region: Region) -> list[Operation]:
+    return [end for each in region.blocks if (end := terminator(each)) and not end.successors]
+
+
+def _temporary(runtime: Runtime, op: Operation, site: Value, bytes: Value) -> Value:
+    """A block of the heap that is freed where the region of `op` ends, if that is sure to follow
+    once and the block cannot leave the region."""
+    b, region, holder = Builder.before(op), op.parent_region(), op.parent_op()
+    assert region is not None and holder is not None
+    ends = _exits(region)
+    leaves = holder.results and any(is_reference(t) for end in ends for t in end.operand_types)
+    if op.parent is not region.first_block or leaves or not ends:
+        return _listed_temporary(runtime, op, site, bytes)
+    block = runtime.ask(b, "temporary", site, bytes)
+    for end in ends:
+        runtime.do(Builder.before(end, op), "drop_temporary", block)
+    return block
+
+
+def _listed_temporary(runtime: Runtime, op: Operation, site: Value, bytes: Value) -> Value:
+    """Each block that `op` makes points at the one before, and all go when the function ends."""
+    scope = next((each for each in ancestors(op) if isinstance(each, _Scope)), None)
+    if scope is None:
+        raise error(position_of(op), "this allocation must be inside a function")
+    b = Builder.at_start(scope.regions[0].blocks[0], op)
+    count, latest = (slots(b, [b(0, i64)]) for _ in range(2))
+    for end in _exits(scope.regions[0]):
+        b = Builder.before(end, op)
+        with b.loop(0, b.load(count, type=i64)):
+            block = b.load(latest, type=POINTER)
+            b.store(b.load(block, type=POINTER), latest)
+            runtime.do(b, "drop_temporary", block)
+    b = Builder.before(op)
+    block = runtime.ask(b, "temporary", site, b(bytes) + _LINK_BYTES)
+    b.store(b.load(latest, type=POINTER), block)
+    b.store(block, latest)
+    b.store(b.load(count, type=i64) + 1, count)
+    return b.advance(block, _LINK_BYTES)
 
 
 def _fetch(runtime: Runtime, op: gpu.MemcpyOp) -> None:

@@ -30,7 +30,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.utils.hints import isa
 
-from pragmacc.diagnostics import Report
+from pragmacc.diagnostics import Report, error
 from pragmacc.ir import attributes
 from pragmacc.ir.bits import slots
 from pragmacc.ir.builder import Builder, Operand, Value
@@ -91,7 +91,11 @@ def _store(b: Builder, op: Operation) -> list[Value]:
 
 
 def _copy(b: Builder, op: Operation) -> list[Value]:
+    if not all(map(is_memref, op.operand_types)):
+        raise error(b.position, "only memrefs with a rank can be copied")
     source, target = (unpack(b, array) for array in op.operands)
+    for here, there in zip(source.sizes, target.sizes, strict=True):
+        b.require(here.equals(there), "the two arrays of this copy differ in shape", "VALUE")
     with b.loops(source.sizes) as indices:
         write(b, read(b, source.address(b, indices), source.element), target.address(b, indices))
     return []
@@ -123,6 +127,8 @@ def _cast(b: Builder, op: Operation) -> list[Value]:
         return convert(b, [b(len(array.sizes), i64), slots(b, [*array.members])], [type])
     if not is_memref(type):
         return convert(b, [source], [type])
+    rank, problem = type.get_num_dims(), f"this memref does not have the rank of '{type}'"
+    b.require(_rank(b, op)[0].equals(rank), problem, "VALUE")
     return [read(b, _members_address(b, source), type)]
 
 

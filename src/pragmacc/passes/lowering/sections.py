@@ -13,6 +13,7 @@ from pragmacc.ir.bits import slots
 from pragmacc.ir.builder import Builder, Operand, Value
 from pragmacc.ir.descriptor import pack, size_of, unpack
 from pragmacc.ir.types import INDEX, is_memref, is_pointer
+from pragmacc.passes.constructs.storage import span_of
 
 
 @dataclass(frozen=True)
@@ -76,12 +77,9 @@ def _bounds_op(b: Builder, bounds: SSAValue) -> acc.DataBoundsOp:
 
 
 def range_of(b: Builder, bounds: acc.DataBoundsOp) -> tuple[Value, Value]:
-    """The first index and the count. With both, the upper bound says what the section is, since
-    flang gives the whole array's extent beside it."""
-    first = b.cast(bounds.lowerbound or 0, INDEX)
-    if bounds.upperbound is not None:
-        return first, b.max(b.cast(bounds.upperbound, INDEX) - first + 1, 0)
-    return first, b.max(b.cast(bounds.extent or 0, INDEX), 0)
+    """The first index and the count."""
+    span = span_of(b, bounds.result)
+    return span.first, b.max(span.count, 0)
 
 
 def _of_memref(b: Builder, variable: SSAValue, bounds: list[acc.DataBoundsOp]) -> _Elements:

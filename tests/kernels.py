@@ -8,7 +8,7 @@ import pragmacc
 
 _numbers = count()
 
-CONSTANTS = "\n".join(f"%c{n} = arith.constant {n} : index" for n in range(8))
+CONSTANTS = "".join(f"%c{n} = arith.constant {n} : index\n" for n in range(8))
 
 load = cache(pragmacc.loads)
 """One compilation for each device, however many tests use the program."""

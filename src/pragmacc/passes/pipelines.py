@@ -74,7 +74,7 @@ class Stages:
             CollapseLoops(),
             ProveIndependence(),
             InferScalars(),
-            ImplicitData(enforce_default_none=True, copy_back_unwritten=False),
+            ImplicitData(enforce_default_none=True),
             IfClauseLowering(),
             LegalizeDataValues(),
             SplitKernels(),

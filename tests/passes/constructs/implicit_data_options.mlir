@@ -1,5 +1,5 @@
 // RUN: pragmacc opt %s --acc-implicit-data | filecheck %s --check-prefixes=CHECK,DEFAULT
-// RUN: pragmacc opt %s --acc-implicit-data="enable-implicit-reduction-copy=false ignore-default-none=true copy-back-unwritten=false" \
+// RUN: pragmacc opt %s --acc-implicit-data="enable-implicit-reduction-copy=false ignore-default-none=true" \
 // RUN:   | filecheck %s --check-prefixes=CHECK,OTHER
 // RUN: pragmacc opt %s --acc-implicit-data=enforce-default-none=true --verify-diagnostics
 
@@ -79,19 +79,5 @@ func.func @default_none(%limit: memref<i32>) {
     %x = memref.load %limit[] : memref<i32>
     acc.yield
   } attributes {defaultAttr = #acc<defaultvalue none>}
-  return
-}
-
-// CHECK-LABEL: @only_read
-// CHECK:         %[[A:.*]] = acc.copyin varPtr(%arg0 :
-// CHECK:         %[[B:.*]] = acc.copyin varPtr(%arg1 :
-// OTHER:         acc.delete accPtr(%[[A]] :
-// CHECK:         acc.copyout accPtr(%[[B]] :
-// DEFAULT:       acc.copyout accPtr(%[[A]] :
-func.func @only_read(%a: memref<8xf32>, %b: memref<8xf32>) {
-  acc.serial {
-    memref.copy %a, %b : memref<8xf32> to memref<8xf32>
-    acc.yield
-  }
   return
 }

@@ -7,38 +7,18 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from pragmacc.analysis.effects import is_pure, is_speculatable
 from pragmacc.dialects import acc
-from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import captures, defined_in, substitute
 from pragmacc.ir.values import defining_op
+from pragmacc.passes.recomputing import Recomputer
 
 
-class Host:
+class Host(Recomputer):
     """The values of a compute region or a `gpu.launch` that are known before it starts."""
 
     def __init__(self, kernel: Operation, b: Builder | None = None) -> None:
+        super().__init__(b or Builder.before(kernel), self._outside, self._can_repeat)
         self.kernel = kernel
-        self.b = b or Builder.before(kernel)
-        self._known: dict[SSAValue, bool] = {}
-        self._built: dict[SSAValue, SSAValue] = {}
-
-    def knows(self, *values: SSAValue) -> bool:
-        for value in values:
-            if value not in self._known:
-                self._known[value] = self._outside(value) is not None or self._can_repeat(value)
-        return all(self._known[value] for value in values)
-
-    def __getitem__(self, value: SSAValue) -> Value:
-        """Builds one that it `knows`."""
-        if value not in self._built:
-            if (outside := self._outside(value)) is not None:
-                return self.b(outside)
-            op = defining_op(value)
-            assert op is not None
-            operands = {operand: self[operand].ssa for operand in op.operands}
-            self._built.update(
-                zip(op.results, self.b.place(op.clone(operands)).results, strict=True)
-            )
-        return self.b(self._built[value])
 
     def _outside(self, value: SSAValue) -> SSAValue | None:
         kernel = self.kernel
@@ -51,12 +31,9 @@ class Host:
         operand = kernel.operands[value.index]
         return operand.owner.launch_arg if isinstance(operand.owner, acc.ParWidthOp) else operand
 
-    def _can_repeat(self, value: SSAValue) -> bool:
-        op = defining_op(value)
-        if op is None or op.regions:
-            return False
+    def _can_repeat(self, op: Operation) -> bool:
         always_runs = op.parent is self.kernel.regions[0].first_block
-        return (is_pure(op) if always_runs else is_speculatable(op)) and self.knows(*op.operands)
+        return not op.regions and is_pure(op) if always_runs else is_speculatable(op)
 
 
 def launch_sizes(launch: gpu.LaunchOp) -> list[SSAValue]:

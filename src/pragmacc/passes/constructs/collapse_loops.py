@@ -23,11 +23,11 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import body_ops, defined_in, erase, find, is_erased, move_region
+from pragmacc.ir.editing import body_ops, erase, find, is_erased, move_region
 from pragmacc.passes.base import Pass
 from pragmacc.passes.constructs.binding import PRIVATIZING, bind_variables
-from pragmacc.passes.constructs.origins import recompute
 from pragmacc.passes.constructs.privatization import discard
+from pragmacc.passes.recomputing import compute_before
 
 _Inner = acc.LoopOp | scf.ForOp | scf.ParallelOp
 
@@ -90,10 +90,7 @@ def _take_in(loop: acc.LoopOp) -> _Obstacle | None:
             return variable not in written and not isinstance(variable.owner, acc.PrivatizingOp)
         return is_speculatable(op)
 
-    def hoist(value: SSAValue) -> SSAValue | None:
-        return recompute(Builder.before(loop), value, lambda v: defined_in(v, loop), may_repeat)
-
-    groups = [[hoist(value) for value in group] for group in _controls(inner)]
+    groups = [[compute_before(loop, v, may_repeat) for v in group] for group in _controls(inner)]
     if any(None in group for group in groups):
         return _Obstacle(
             inner, "the bounds of this loop change from one outer iteration to the next"
@@ -160,7 +157,7 @@ def _merge_clauses(loop: acc.LoopOp, inner: _Inner) -> _Obstacle | None:
     added = [each for each in private_copies(inner) if own.get(each.var) is not type(each)]
     b, hoisted = Builder.before(loop), dict[Operation, list[SSAValue | None]]()
     for clause in added:
-        operands = [recompute(b, v, lambda each: defined_in(each, loop)) for v in clause.operands]
+        operands = [compute_before(loop, v) for v in clause.operands]
         if None in operands or clause.var in own:
             return _Obstacle(clause, "this clause names something of one outer iteration")
         hoisted[clause] = operands

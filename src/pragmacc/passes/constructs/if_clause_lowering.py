@@ -32,9 +32,10 @@ from pragmacc.ir.types import is_reference
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.constructs.binding import bind_variables, separate_clauses
-from pragmacc.passes.constructs.origins import is_on_device, recompute, view_again
+from pragmacc.passes.constructs.origins import is_on_device, view_again
 from pragmacc.passes.constructs.recipes import Recipes
 from pragmacc.passes.constructs.stripping import Directive, strip
+from pragmacc.passes.recomputing import Recomputer
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,10 @@ def _own_clauses(construct: acc.ComputeConstruct) -> tuple[list[Operation], list
     for op in found - movable - (exits & set(after)):
         raise _entangled(construct, op, "this uses one of its clauses from outside it")
     late = set(after)
+    sooner = Recomputer(Builder.before(construct), lambda v: None if v.owner in late else v)
     for op in (each for each in after if each in exits):
         for index, operand in enumerate(op.operands):
-            early = recompute(Builder.before(construct), operand, lambda each: each.owner in late)
+            early = sooner.get(operand)
             if early is None:
                 raise _entangled(construct, op, "this needs a value computed after the construct")
             op.operands[index] = early

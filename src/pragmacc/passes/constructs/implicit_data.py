@@ -29,8 +29,7 @@ from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from pragmacc.analysis.effects import own_accesses
-from pragmacc.analysis.memory import is_view, root_of
+from pragmacc.analysis.memory import root_of
 from pragmacc.analysis.variables import quoted
 from pragmacc.diagnostics import Report, note
 from pragmacc.dialects import acc
@@ -48,7 +47,6 @@ from pragmacc.passes.constructs.host_variables import (
     is_entered,
 )
 from pragmacc.passes.constructs.origins import (
-    compute_before,
     is_on_device,
     lineage,
     view_again,
@@ -57,6 +55,7 @@ from pragmacc.passes.constructs.origins import (
 from pragmacc.passes.constructs.recipes import Recipes
 from pragmacc.passes.constructs.storage import pointee_of
 from pragmacc.passes.constructs.visibility import Visibility
+from pragmacc.passes.recomputing import compute_before
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,6 @@ class ImplicitData(Pass):
     """Add clauses under `default(none)` too."""
     enforce_default_none: bool = False
     """A variable in no clause under `default(none)` is an error, and not only left as it is."""
-    copy_back_unwritten: bool = True
-    """If false, a variable that the construct only reads gets `copyin` in place of `copy`."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         visibility, recipes = Visibility(module), Recipes(Symbols(module))
@@ -99,13 +96,10 @@ class _Mapper:
         self.b = Builder.before(construct)
         self.added: dict[SSAValue, acc.DataEntryOp] = {}
         self.users: defaultdict[SSAValue, list[Operation]] = defaultdict(list)
-        self.written: set[SSAValue] = set()
         for op in (*acc.REDUCTION.entry_ops(construct), *all_ops(construct.region)):
             for value in op.operands:
                 if is_reference(value.type) and not isinstance(op, acc.PrivateOp):
                     self.users[value].append(op)
-                    if _may_write(op, value):
-                        self.written.add(root_of(value))
         defaults = (getattr(each.directive, "default", None) for each in visible)
         self.default = next((each.data for each in defaults if each), None)
         if self.default is acc.Default.NONE and options.ignore_default_none:
@@ -231,11 +225,8 @@ class _Mapper:
             clause = self._add(acc.PresentOp, value, bounds, variable.pointee)
             clause.attributes["acc.from_default"] = UnitAttr()
             return clause
-        kind = acc.DataClause.COPY
-        if is_reduced and variable.is_scalar:
-            kind = acc.DataClause.REDUCTION
-        elif root_of(value) not in self.written and not self.options.copy_back_unwritten:
-            kind = acc.DataClause.COPYIN
+        is_total = is_reduced and variable.is_scalar
+        kind = acc.DataClause.REDUCTION if is_total else acc.DataClause.COPY
         return self._add(acc.CopyinOp, value, bounds, variable.pointee, kind)
 
     def _reduces_for_construct(self, clause: Operation) -> bool:
@@ -292,11 +283,3 @@ class _Mapper:
         acc.ASYNC.copy(self.construct, op)
         self.added[value] = self.b.insert(op)
         return op
-
-
-def _may_write(op: Operation, reference: SSAValue) -> bool:
-    """Also if `op` passes the reference on, other than as a view."""
-    if is_view(op) or isinstance(op, acc.FirstprivateOp) or op.name == "memref.dim":
-        return False
-    accesses = [each for each in own_accesses(op) if each.reference is reference]
-    return not accesses or any(each.writes for each in accesses)

@@ -9,7 +9,7 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.editing import find
 from pragmacc.ir.values import integer_of
-from pragmacc.passes.constructs.origins import compute_before
+from pragmacc.passes.recomputing import compute_before
 
 Dim = acc.ParDim
 _GANGS = (Dim.BLOCK_X, Dim.BLOCK_Y, Dim.BLOCK_Z)

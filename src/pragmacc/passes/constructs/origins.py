@@ -1,15 +1,13 @@
 """Where a reference comes from: the views that made it, and whether it is the host's."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from xdsl.dialects import arith, memref, scf
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
-from pragmacc.analysis.effects import is_speculatable
 from pragmacc.analysis.memory import is_view, root_of
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import defined_in
 
 
 def lineage(reference: SSAValue) -> list[SSAValue]:
@@ -74,37 +72,3 @@ def _sources(value: SSAValue) -> Iterator[SSAValue]:
 def _passed_on(block: Block) -> tuple[SSAValue, ...]:
     assert block.last_op is not None
     return tuple(block.last_op.operands)
-
-
-def recompute(
-    b: Builder,
-    value: SSAValue,
-    is_late: Callable[[SSAValue], bool],
-    may_repeat: Callable[[Operation], bool] = is_speculatable,
-) -> SSAValue | None:
-    """`value` at `b`, which the late values do not reach: copies of the ops that compute it.
-
-    None, and nothing is built, if one of them cannot run there.
-    """
-    needed: dict[Operation, None] = {}
-
-    def collect(each: SSAValue) -> bool:
-        op = each.owner
-        if not is_late(each) or op in needed:
-            return True
-        if isinstance(op, Block) or not may_repeat(op) or not all(map(collect, op.operands)):
-            return False
-        needed[op] = None
-        return True
-
-    if not collect(value):
-        return None
-    copies: dict[SSAValue, SSAValue] = {}
-    for op in needed:
-        b.place(op.clone(copies))
-    return copies.get(value, value)
-
-
-def compute_before(op: Operation, value: SSAValue) -> SSAValue | None:
-    """A value from inside `op`, computed before it, if that needs no more than arithmetic."""
-    return recompute(Builder.before(op), value, lambda each: defined_in(each, op))

@@ -24,9 +24,10 @@ from pragmacc.ir.types import INDEX, as_memref, is_integer, is_memref
 from pragmacc.ir.values import defining_op, integer_of, users
 from pragmacc.passes.constructs.binding import PRIVATIZING
 from pragmacc.passes.constructs.launch import gang_dimensions
-from pragmacc.passes.constructs.origins import compute_before, is_on_device
+from pragmacc.passes.constructs.origins import is_on_device
 from pragmacc.passes.constructs.recipes import Recipes, each_element, require_storage
 from pragmacc.passes.constructs.storage import Span, span_of
+from pragmacc.passes.recomputing import compute_before
 
 
 def materialize(op: Operation, recipes: Recipes, *, in_place: bool = False) -> None:

@@ -28,7 +28,8 @@ class Span:
 
     @property
     def count(self) -> Value:
-        return self.last - self.first + 1
+        """An empty section has none, however its bounds cross."""
+        return self.first.builder.max(self.last - self.first + 1, 0)
 
 
 def span_of(b: Builder, bounds: SSAValue) -> Span:
@@ -136,7 +137,7 @@ class PointerStorage(Storage):
 
     def allocate(self, b: Builder, variable: SSAValue, section: Sequence[Span]) -> Value:
         rows = section[0] if None in self.extents else Span(b(0), b(0))
-        count = b.cast(b.max(rows.count, 0), i64)
+        count = b.cast(rows.count, i64)
         start = b.emit(
             llvm.AllocaOp(count.ssa, self.pointee, (layout_of(self.pointee) or (0, 8))[1])
         )

@@ -2,7 +2,8 @@
 
 An entry op acts at the directive that lists it, after that directive's `wait` and under its `if`.
 Where one variable is in two clauses of a directive, the clauses that copy in go first and those
-that copy out go last, so both copies happen. A `kernel_environment` keeps only its `async`.
+that copy out go last, so both copies happen. A `kernel_environment` keeps only its `async`. An
+implicit `copy` of data that no kernel can write is not copied back, and neither is a constant.
 
     %d = acc.copyin varPtr(%a : memref<8xf32>) -> memref<8xf32>
     acc.data dataOperands(%d : memref<8xf32>) { ... }
@@ -18,16 +19,14 @@ becomes
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.memory import final_uses, root_of
-from pragmacc.analysis.writes import may_write
+from pragmacc.analysis.writes import is_constant, may_write
 from pragmacc.diagnostics import Report, error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
-from pragmacc.ir import attributes
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import address_of
 from pragmacc.ir.editing import all_ops, erase, find, inline_region
@@ -86,11 +85,8 @@ class _Lowering:
         self.unchanged = {op for op in find(module, acc.CopyoutOp) if self._has_nothing_to_copy(op)}
 
     def _has_nothing_to_copy(self, op: acc.CopyoutOp) -> bool:
-        source = root_of(op.var).owner
-        if isinstance(source, memref.GetGlobalOp):
-            variable = self.runtime.symbols.get(attributes.referenced_symbol(source) or "")
-            if variable is not None and "constant" in variable.properties:
-                return True
+        if is_constant(op.var, self.runtime.symbols):
+            return True
         if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
             return False
         # The directive's other clauses may reach the same memory, as those of its views do.
@@ -113,8 +109,11 @@ class _Lowering:
             op = op.next_op
         self.queues.update(dict.fromkeys(following, directive))
         b = Builder.after(directive)
-        for op in sorted(following, key=lambda op: isinstance(op, acc.CopyBackOp)):
+        for op in sorted(following, key=self._copies_back):
             b.place(op)
+
+    def _copies_back(self, op: Operation) -> bool:
+        return isinstance(op, acc.CopyBackOp) and op not in self.unchanged
 
     def start(self, directive: Operation) -> None:
         entries = [e for e in acc.DATA.entry_ops(directive) if self.directives[e] is directive]

@@ -26,7 +26,7 @@ from pragmacc.ir.editing import erase, find, inline_region, replace
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import INDEX, POINTER
 from pragmacc.passes.base import Pass
-from pragmacc.passes.lowering.sections import range_of
+from pragmacc.passes.constructs.storage import span_of
 from pragmacc.passes.runtime_calls import Fault, Runtime, queue_of
 
 START, STOP = "pragmacc.start", "pragmacc.stop"
@@ -104,10 +104,10 @@ def _read_bounds(op: acc.BoundsAccessorOp) -> Value:
         return b.cast(bounds.stride or 1, INDEX)
     if isinstance(op, acc.GetExtentOp) and bounds.extent is not None:
         return b.cast(bounds.extent, INDEX)
-    first, count = range_of(b, bounds)
+    span = span_of(b, op.bounds)
     if isinstance(op, acc.GetLowerboundOp):
-        return first
-    return count if isinstance(op, acc.GetExtentOp) else first + count - 1
+        return span.first
+    return span.count if isinstance(op, acc.GetExtentOp) else span.last
 
 
 def _gather(runtime: Runtime, name: str, actions: Sequence[acc.GlobalActionOp]) -> None:

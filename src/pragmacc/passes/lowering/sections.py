@@ -76,24 +76,21 @@ def _bounds_op(b: Builder, bounds: SSAValue) -> acc.DataBoundsOp:
     return bounds.owner
 
 
-def range_of(b: Builder, bounds: acc.DataBoundsOp) -> tuple[Value, Value]:
-    """The first index and the count."""
-    span = span_of(b, bounds.result)
-    return span.first, b.max(span.count, 0)
-
-
 def _of_memref(b: Builder, variable: SSAValue, bounds: list[acc.DataBoundsOp]) -> _Elements:
     array = unpack(b, variable)
     rank, element = len(array.sizes), size_of(b, array.element)
     if len(bounds) > rank:
         raise error(b.position, f"{len(bounds)} bounds are given for a variable of rank {rank}")
-    whole = [(b(0), size) for size in array.sizes[: rank - len(bounds)]]
-    ranges = whole + [range_of(b, each) for each in reversed(bounds)]
-    for (first, count), size in list(zip(ranges, array.sizes, strict=True))[len(whole) :]:
-        inside = count.equals(0) | ((first >= 0) & (first + count <= size))
+    whole = rank - len(bounds)
+    firsts, counts = [b(0)] * whole, list(array.sizes[:whole])
+    for each, size in zip(reversed(bounds), array.sizes[whole:], strict=True):
+        span = span_of(b, each.result)
+        firsts.append(span.first)
+        counts.append(span.count)
+        inside = (span.last < span.first) | ((span.first >= 0) & (span.last < size))
         b.require(inside, "this section reaches outside its array", "INDEX")
-    dims = [(n, step * element) for (_, n), step in zip(ranges, array.strides, strict=True)]
-    return array.address(b, [first for first, _ in ranges]), b(element), dims
+    dims = [(count, step * element) for count, step in zip(counts, array.strides, strict=True)]
+    return array.address(b, firsts), b(element), dims
 
 
 def _of_pointer(
@@ -108,11 +105,11 @@ def _of_pointer(
     start, step = b(variable), element
     dims: list[tuple[Value, Value]] = []
     for axis, each in enumerate(bounds):
-        first, count = range_of(b, each)
+        span = span_of(b, each.result)
         if each.stride is not None:
             given = b.cast(each.stride, INDEX)
             step = given if each.stride_in_bytes else b.max(step, given * element)
-        start = b.advance(start, first * step)
-        dims.insert(0, (count, step))
-        step *= lengths[axis] if axis < len(lengths) else first + count
+        start = b.advance(start, span.first * step)
+        dims.insert(0, (span.count, step))
+        step *= lengths[axis] if axis < len(lengths) else span.last + 1
     return start, element, dims

@@ -10,7 +10,7 @@ from pragmacc.analysis.dependence import Dependence, Footprint, Verdict
 from pragmacc.analysis.polynomial import Polynomial, Symbol
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.types import INDEX, is_memref, layout_of
-from pragmacc.passes.constructs.origins import compute_before
+from pragmacc.passes.recomputing import compute_before
 
 _Interval = tuple[Value, Value]
 """The least and the greatest."""

@@ -10,7 +10,14 @@ from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.effects import is_allocation
 from pragmacc.analysis.memory import final_uses
-from pragmacc.analysis.storage import THREADS, dims_around, dims_of, is_thread_loop, private_to
+from pragmacc.analysis.storage import (
+    THREADS,
+    VECTOR,
+    dims_around,
+    dims_of,
+    is_thread_loop,
+    private_to,
+)
 from pragmacc.analysis.updates import Load, Store
 from pragmacc.dialects import acc
 from pragmacc.ir.editing import all_ops, ancestors
@@ -36,8 +43,10 @@ def unreduced_dims(op: acc.ReductionAccumulateOp) -> frozenset[acc.ParDim]:
     """The thread dimensions in which each thread still brings a value of its own.
 
     A loop over a dimension, around the op or behind its value, has dealt with that dimension.
+    An iteration of a vector loop is one thread's, whether or not a worker loop is around it.
     """
-    dims = dims_of(op) & THREADS - dims_around(op)
+    around = dims_around(op)
+    dims = dims_of(op) & THREADS - (THREADS if VECTOR in around else around)
     is_alone = any(isinstance(each, acc.PredicateRegionOp) for each in ancestors(op))
     return frozenset() if is_alone or _is_reduced(op.value) else dims
 

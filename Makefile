@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/c/*/*.[ch])
+RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/include/*.h)
 
 .PHONY: setup demo test lint lint-c sanitize bench docs clean
 
@@ -39,4 +39,4 @@ docs: setup
 	$(BIN)/python docs/reference/generate.py
 
 clean:
-	rm -rf .venv build src/*.egg-info src/pragmacc/runtime/*.so
+	rm -rf .venv build src/*.egg-info src/pragmacc/runtime/*.so src/pragmacc/runtime/*.o

@@ -9,13 +9,27 @@ from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("src/pragmacc/runtime/c")
 LIBRARY = "libpragmacc.so"
+EMBEDDED = "pragmacc.o"
 
 
 class BuildRuntime(build_ext):
-    """Builds a plain shared library, which executables link too, not a Python extension."""
+    """Builds a plain shared library, not a Python extension, and an object for executables."""
 
     def get_ext_filename(self, fullname):
         return str(Path(*fullname.split(".")).with_name(LIBRARY))
+
+    def build_extension(self, ext):
+        super().build_extension(ext)
+        parts = self.compiler.object_filenames(ext.sources, output_dir=self.build_temp)
+        whole = str(Path(self.get_ext_fullpath(ext.name)).with_name(EMBEDDED))
+        self.spawn([self.compiler.compiler[0], "-r", "-nostdlib", *parts, "-o", whole])
+        # The runtime's own names must not clash with those of the program that it becomes part of.
+        self.spawn(["objcopy", "--localize-hidden", "--strip-debug", whole])
+
+    def copy_extensions_to_source(self):
+        super().copy_extensions_to_source()
+        built = Path(self.build_lib, "pragmacc", "runtime", EMBEDDED)
+        self.copy_file(built, SOURCES.with_name(EMBEDDED))
 
     def copy_file(self, infile, outfile, *args, **kwargs):
         """Replace the library in one step, since running programs may be loading it."""
@@ -31,10 +45,10 @@ setup(
         Extension(
             "pragmacc.runtime.libpragmacc",
             sources=sorted(map(str, SOURCES.glob("*.c"))),
-            depends=sorted(map(str, SOURCES.glob("*.h"))),
+            depends=sorted(map(str, SOURCES.parent.glob("*/*.h"))),
             define_macros=[("_GNU_SOURCE", None)],
             libraries=["dl", "pthread"],
-            extra_compile_args=["-std=c11", "-O2", "-fvisibility=hidden"],
+            extra_compile_args=["-std=c11", "-O2", "-fvisibility=hidden", "-fno-lto"],
             # Its threads outlive any user of the library, so it is never unloaded.
             extra_link_args=[f"-Wl,-soname,{LIBRARY}", "-Wl,-z,nodelete", "-Wl,-Bsymbolic"],
         )

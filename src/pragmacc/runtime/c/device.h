@@ -59,6 +59,9 @@ struct device {
   span_set mappings;
   _Atomic int64_t mapping_count;
 
+  char name[256];                /* the model's, or empty */
+  _Atomic int64_t started_units; /* how many have mapped their globals here */
+
   queue_set queues; /* for devices that run on the CPU */
   void *state;      /* the type's own */
 };
@@ -70,6 +73,12 @@ device *current_device(pragmacc_site site);
 device *numbered_device(pragmacc_site site, int64_t number);
 /* The number that the calling thread has, or would get, for a type that can run. */
 int64_t chosen_number(const device_type *type);
+/* The type that a name in a device_type clause stands for; NULL is the current one. */
+const device_type *type_in_clause(pragmacc_site site, const char *name);
+/* A negative number is the chosen one. */
+device *open_device(pragmacc_site site, const device_type *type, int64_t number);
+/* NULL if the type can run. */
+const char *why_unavailable(const device_type *type);
 /* Fails with the reason if the type cannot run. */
 void require_available(pragmacc_site site, const device_type *type);
 
@@ -80,5 +89,9 @@ extern pthread_mutex_t opening_lock;
 
 /* Turns a queue of the interface into a device's, and notes that the call has queued work. */
 int64_t resolve_queue(pragmacc_site site, int64_t queue);
+/* A number, from 0, for the queue that `async` means on this thread. */
+int64_t default_queue_number(void);
+/* `queue` may be EVERY_QUEUE. If it has finished with an error, this fails. */
+bool has_finished(pragmacc_site site, int64_t queue, int64_t device_number);
 
 #endif

@@ -9,6 +9,7 @@
 #include "present.h"
 #include "process.h"
 #include "settings.h"
+#include "units.h"
 
 static const char *check_is_missing(void) { return "this version of pragmacc does not have it"; }
 
@@ -54,7 +55,9 @@ static const device_type *type_named(pragmacc_site site, const char *name, const
        name, origin);
 }
 
-static const char *why_unavailable(const device_type *type) {
+static bool is_ruled_out(const device_type *type) { return ruled_out[index_of(type)]; }
+
+const char *why_unavailable(const device_type *type) {
   const char *reason = type->why_unavailable ? type->why_unavailable() : NULL;
   return reason ? reason : ruled_out[index_of(type)];
 }
@@ -67,9 +70,19 @@ void require_available(pragmacc_site site, const device_type *type) {
 static const device_type *default_type(pragmacc_site site) {
   const char *name = text_setting("ACC_DEVICE_TYPE");
   if (name) return type_named(site, name, " in ACC_DEVICE_TYPE");
+  static const device_type *const best[] = {&nvidia_type, &multicore_type, &sim_type, &check_type};
   /* Starting the driver is slow, so it is left alone if the answer is known without it. */
-  bool has_gpu = !ruled_out[index_of(&nvidia_type)] && !why_unavailable(&nvidia_type);
-  return has_gpu ? &nvidia_type : &multicore_type;
+  for (size_t i = 0; i < sizeof best / sizeof *best; i++)
+    if (!is_ruled_out(best[i]) && !why_unavailable(best[i])) return best[i];
+  return &host_type;
+}
+
+/* A program that has code for a GPU but not for the cores is much slower without one. */
+static void warn_of_slow_default(const device_type *type) {
+  if (type != &nvidia_type && type != &multicore_type && !is_ruled_out(&nvidia_type) &&
+      !text_setting("ACC_DEVICE_TYPE"))
+    fprintf(stderr, "pragmacc: warning: running on '%s', since 'nvidia' cannot run: %s\n",
+            type->name, why_unavailable(&nvidia_type));
 }
 
 /* ---- Devices ---- */
@@ -96,7 +109,7 @@ static device *find_open(const device_type *type, int64_t number) {
   return each;
 }
 
-static device *open_device(pragmacc_site site, const device_type *type, int64_t number) {
+device *open_device(pragmacc_site site, const device_type *type, int64_t number) {
   require_available(site, type);
   if (number < 0) number = chosen_number(type);
   device *found = find_open(type, number);
@@ -131,17 +144,23 @@ static device *chosen_device(void) {
   return own ? own : main_choice.current;
 }
 
-device *current_device(pragmacc_site site) {
-  device *chosen = chosen_device();
-  if (chosen) return chosen;
+static device *choose_default(pragmacc_site site) {
   device *initial = open_device(site, default_type(site), -1);
   lock(&opening_lock);
   if (!main_choice.current) {
+    warn_of_slow_default(initial->type);
     main_choice.named = initial->type;
     make_current(&main_choice, initial);
   }
   unlock(&opening_lock);
   return main_choice.current;
+}
+
+device *current_device(pragmacc_site site) {
+  device *current = chosen_device();
+  if (!current) current = choose_default(site);
+  if (current->started_units != unit_count) start_units(current);
+  return current;
 }
 
 device *numbered_device(pragmacc_site site, int64_t number) {
@@ -152,13 +171,17 @@ device *numbered_device(pragmacc_site site, int64_t number) {
 
 /* ---- Directives ---- */
 
-static const device_type *type_in_clause(pragmacc_site site, const char *name) {
-  const device_type *current = current_device(site)->type;
-  if (!name || !strcasecmp(name, "*")) return current;
+/* It opens no device, so a process that goes on to choose its own GPU leaves the first alone. */
+const device_type *type_in_clause(pragmacc_site site, const char *name) {
   const device_type *named = own_choice.named ? own_choice.named : main_choice.named;
+  if (!named) named = default_type(site);
+  if (!name || !strcasecmp(name, "*")) return chosen_device() ? chosen_device()->type : named;
   if (!strcasecmp(name, "default")) return named;
   const device_type *type = type_named(site, name, "");
-  return type == &nvidia_type && named == &sim_type ? named : type;
+  if (type != &nvidia_type) return type;
+  if (named->separate_memory) return named;
+  bool only_simulates = unit_count && is_ruled_out(&nvidia_type) && !is_ruled_out(&sim_type);
+  return only_simulates ? &sim_type : type;
 }
 
 void pragmacc_init(pragmacc_site site, const char *type, int64_t number) {
@@ -173,6 +196,7 @@ void pragmacc_shutdown(pragmacc_site site, const char *name, int64_t number) {
     type->wait(each, site, EVERY_QUEUE);
     if (!type->separate_memory) continue;
     end_all_mappings(each, site);
+    each->started_units = 0;
     type->trim(each, site);
   }
 }

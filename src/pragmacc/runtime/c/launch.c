@@ -6,7 +6,8 @@
 #include "grid.h"
 #include "interrupt.h"
 
-enum { ASYNC_DEFAULT = -3 };
+/* Two names for the initial default queue: OpenACC's, and a number for programs that ask. */
+enum { ASYNC_DEFAULT = -3, INITIAL_QUEUE = INT32_MAX };
 
 static _Thread_local int64_t default_queue = PRAGMACC_ASYNC_NOVAL;
 
@@ -15,13 +16,10 @@ static void settle_devices(int64_t call, bool cancel) {
     each->type->settle(each, call, cancel);
 }
 
-static void check_queue(pragmacc_site site, int64_t queue) {
+static int64_t queue_named(pragmacc_site site, int64_t queue) {
+  if (queue == ASYNC_DEFAULT || queue == INITIAL_QUEUE) return PRAGMACC_ASYNC_NOVAL;
   if (queue < PRAGMACC_ASYNC_SYNC)
     fail(site, PRAGMACC_VALUE_ERROR, "there is no queue %" PRId64 ": queues count from 0", queue);
-}
-
-static int64_t queue_named(pragmacc_site site, int64_t queue) {
-  check_queue(site, queue);
   return queue == PRAGMACC_ASYNC_NOVAL ? default_queue : queue;
 }
 
@@ -36,9 +34,11 @@ int64_t resolve_queue(pragmacc_site site, int64_t queue) {
 }
 
 void pragmacc_set_default_queue(pragmacc_site site, int64_t queue) {
-  if (queue == ASYNC_DEFAULT) queue = PRAGMACC_ASYNC_NOVAL;
-  check_queue(site, queue);
-  default_queue = queue;
+  default_queue = queue == PRAGMACC_ASYNC_NOVAL ? queue : queue_named(site, queue);
+}
+
+int64_t default_queue_number(void) {
+  return default_queue == PRAGMACC_ASYNC_NOVAL ? INITIAL_QUEUE : default_queue;
 }
 
 /* ---- Launching ---- */
@@ -86,8 +86,9 @@ void pragmacc_wait_all(pragmacc_site site, int64_t device_number, int64_t waiter
 }
 
 /* A program that hears yes goes on to read the results, so it must hear of an error too. */
-static bool test(pragmacc_site site, int64_t queue) {
-  device *device = current_device(site);
+bool has_finished(pragmacc_site site, int64_t queue, int64_t device_number) {
+  device *device = numbered_device(site, device_number);
+  if (queue != EVERY_QUEUE) queue = queue_named(site, queue);
   if (queue == PRAGMACC_ASYNC_SYNC) return true;
   if (!device->type->test(device, site, queue)) return false;
   device->type->wait(device, site, queue);
@@ -95,7 +96,7 @@ static bool test(pragmacc_site site, int64_t queue) {
 }
 
 int64_t pragmacc_async_test(pragmacc_site site, int64_t queue) {
-  return test(site, queue_named(site, queue));
+  return has_finished(site, queue, -1);
 }
 
-int64_t pragmacc_async_test_all(pragmacc_site site) { return test(site, EVERY_QUEUE); }
+int64_t pragmacc_async_test_all(pragmacc_site site) { return has_finished(site, EVERY_QUEUE, -1); }

@@ -55,6 +55,7 @@ static void open_gpu(device *device, pragmacc_site site) {
   gpu opened = {.largest_pitch = attribute(site, handle, DEVICE_LARGEST_PITCH),
                 .total_bytes = total_bytes(site, handle),
                 .lock = PTHREAD_MUTEX_INITIALIZER};
+  CALL(site, cuDeviceGetName, device->name, sizeof device->name, handle);
   CALL(site, cuDevicePrimaryCtxRetain, &opened.context, handle);
   device->state = memcpy(new_record(sizeof opened), &opened, sizeof opened);
 }

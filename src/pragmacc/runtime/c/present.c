@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- Finding ---- */
 
@@ -28,7 +29,8 @@ mapping *mapping_at(device *device, const void *host) {
 
 static const char *name_or(pragmacc_site site, const char *otherwise, char (*text)[256]) {
   if (!*site_text(site)) return otherwise;
-  snprintf(*text, sizeof *text, "'%.250s'", site_text(site));
+  bool is_routine = !strncmp(site_text(site), "acc_", 4) && !*site_position(site);
+  snprintf(*text, sizeof *text, is_routine ? "the data of %.200s" : "'%.250s'", site_text(site));
   return *text;
 }
 
@@ -50,8 +52,13 @@ void *allocate_or_fail(device *device, pragmacc_site site, int64_t bytes, int64_
 
 mapping *begin_mapping(device *device, pragmacc_site site, const layout *layout,
                        int64_t element_size, int64_t queue) {
-  static _Atomic int64_t serials;
   char *memory = allocate_or_fail(device, site, layout->size, queue);
+  return add_mapping(device, site, layout, element_size, memory);
+}
+
+mapping *add_mapping(device *device, pragmacc_site site, const layout *layout, int64_t element_size,
+                     char *memory) {
+  static _Atomic int64_t serials;
   mapping *begun = new_record(sizeof *begun);
   begun->serial = ++serials;
   begun->memory = memory;
@@ -65,12 +72,12 @@ mapping *begin_mapping(device *device, pragmacc_site site, const layout *layout,
 }
 
 void end_mapping(device *device, pragmacc_site site, mapping *mapping, int64_t queue) {
-  char *memory = mapping->memory;
+  char *memory = mapping->borrowed ? NULL : mapping->memory;
   spans_remove(&device->mappings, &mapping->span);
   free(mapping->attachments);
   free(mapping);
   device->mapping_count--;
-  device->type->release(device, site, memory, queue);
+  if (memory) device->type->release(device, site, memory, queue);
 }
 
 void end_all_mappings(device *device, pragmacc_site site) {

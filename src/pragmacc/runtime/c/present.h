@@ -16,6 +16,7 @@ typedef struct {
   int64_t serial; /* tells it from a later mapping of the same memory */
   int64_t structured, dynamic;
   char *memory;            /* the device's copy of `layout.low` */
+  bool borrowed;           /* `memory` is the program's, which frees it */
   attachment *attachments; /* NULL, or one for each eight bytes */
   pragmacc_site site;      /* where it began */
   int64_t element_size;
@@ -35,7 +36,9 @@ mapping *mapping_at(device *device, const void *host);
 /* Device memory, or a failure that says how much there is. */
 void *allocate_or_fail(device *device, pragmacc_site site, int64_t bytes, int64_t queue);
 
-/* Both counters start at zero. */
+/* Both counters start at zero. The second allocates the device's copy. */
+mapping *add_mapping(device *device, pragmacc_site site, const layout *layout, int64_t element_size,
+                     char *memory);
 mapping *begin_mapping(device *device, pragmacc_site site, const layout *layout,
                        int64_t element_size, int64_t queue);
 void end_mapping(device *device, pragmacc_site site, mapping *mapping, int64_t queue);

@@ -47,7 +47,8 @@ class KernelsToCpu(Pass):
                 parameter.replace_all_uses_with(value.ssa)
                 entry.erase_arg(parameter)
             kernel.function_type = llvm.LLVMFunctionType([POINTER, POINTER])
-            for op in all_ops(kernel):
+            # Backwards, since `b` builds before the body's first op, which may be one of these.
+            for op in reversed(all_ops(kernel)):
                 if isinstance(op, extra.DynamicSharedMemoryOp):
                     start = read(b, b.advance(thread, _SHARED_FIELD, i64), POINTER)
                     replace(op, [view(b, start, op.result.type, [0])])

@@ -39,7 +39,7 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.acc import ParDim
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import enclosing, erase, find
+from pragmacc.ir.editing import all_ops, enclosing, erase, find
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.allocations import allocated_bytes
@@ -81,9 +81,9 @@ class LaunchShape(Pass):
             open_dims = region.widths.keys() - asked.keys()
             loops = find(region, scf.ParallelOp)
             if self.gpu:
-                widths = _block(b, loops, asked, open_dims)
+                widths = _block(b, region, asked, open_dims)
             elif asked.keys() & THREADS and tells_threads_apart(region):
-                widths = _block(b, loops, asked, set())
+                widths = _block(b, region, asked, set())
             else:
                 widths = {}
                 _keep_asked_widths(region, asked)
@@ -97,8 +97,9 @@ class LaunchShape(Pass):
 
 
 def _block(
-    b: Builder, loops: list[scf.ParallelOp], asked: _Widths, open_dims: set[ParDim]
+    b: Builder, region: acc.ComputeRegionOp, asked: _Widths, open_dims: set[ParDim]
 ) -> _Widths:
+    loops = find(region, scf.ParallelOp)
     used = {dim for loop in loops for dim in dims_of(loop)} & open_dims
     has_worker_loop = any(WORKER in dims_of(loop) and VECTOR not in dims_of(loop) for loop in loops)
     has_workers = WORKER in asked or (WORKER in used and has_worker_loop)
@@ -108,7 +109,9 @@ def _block(
         workers = asked[WORKER]
     else:
         workers = b.max(b(4 * WARP) / lanes, 1) if WORKER in used else b(1)
-    if has_worker_loop and workers.known != 1:
+    if workers.known == 1:
+        return {VECTOR: lanes, WORKER: workers}
+    if any(dims_of(op) & THREADS == {WORKER} for op in all_ops(region)):
         lanes = _power_of_two_below(b, lanes, WARP)
     return {VECTOR: lanes, WORKER: b.min(workers, b(BLOCK_LIMIT) / lanes)}
 

@@ -34,6 +34,19 @@ define float @sqrtf(float %x) alwaysinline {
   ret float %root
 }
 
+declare float @__nv_rsqrtf(float)
+declare double @__nv_rsqrt(double)
+
+define float @pragmacc_rsqrt_f32(float %x) alwaysinline {
+  %root = call float @__nv_rsqrtf(float %x)
+  ret float %root
+}
+
+define double @pragmacc_rsqrt_f64(double %x) alwaysinline {
+  %root = call double @__nv_rsqrt(double %x)
+  ret double %root
+}
+
 ; ---- Barriers and shuffles ----
 
 define void @pragmacc_barrier(ptr %site) alwaysinline convergent {

@@ -4,21 +4,25 @@
 # pyright: reportUnknownMemberType=false, reportUnknownArgumentType=false
 # pyright: reportUnknownVariableType=false
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from llvmlite import binding
 from xdsl.dialects.builtin import ModuleOp
 
-from pragmacc.backends import optimizer, ptx_limits
+from pragmacc.backends import optimizer, ptx_limits, ptx_writer
 from pragmacc.backends.llvm.module import translate
 from pragmacc.backends.llvm.writer import Target, is_external
+from pragmacc.diagnostics import Rejected, error, note
+from pragmacc.dialects.locations import position_of
 from pragmacc.ir.editing import Symbols
+from pragmacc.ir.marks import Mark
 from pragmacc.runtime import cuda
-
-_OLDEST_GPU = "sm_70"
-"""The first whose threads run independently, which locks and a worker's barrier rely on."""
 
 _TARGET = Target(
     function_attributes="convergent",
@@ -34,11 +38,8 @@ class GpuCode:
     """The module that `gpu-kernels-to-nvidia` makes, translated, linked and optimized."""
 
     def __init__(self, module: ModuleOp) -> None:
-        binding.initialize_all_targets()
-        binding.initialize_all_asmprinters()
-        target = binding.Target.from_triple("nvptx64-nvidia-cuda")
-        version = ptx_limits.version_for(module)
-        machine = target.create_target_machine(cpu=_OLDEST_GPU, features=f"+ptx{version}", opt=3)
+        self._version = ptx_limits.version_for(module)
+        machine = ptx_writer.machine_for(self._version)
 
         wanted = {name for name, op in Symbols(module).ops.items() if is_external(op)}
         wanted -= _functions_of_our_library() | _FROM_THE_DRIVER
@@ -53,7 +54,28 @@ class GpuCode:
         if any(each.name.startswith(_TARGET.math_prefix) for each in self._module.functions):
             self._link(binding.parse_bitcode(cuda.libdevice().read_bytes(), context))
         optimizer.optimize(self._module, machine, vectorize=False)
-        self._llvm, self._ptx = str(self._module), machine.emit_assembly(self._module)
+        written = self._write()
+        if written.returncode:
+            raise self._blame(module, written.stderr.decode(errors="replace"))
+        self._ptx = written.stdout.decode()
+
+    def _write(self, *omitted: str) -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            [sys.executable, "-S", "-P", ptx_writer.__file__, str(self._version), *omitted],
+            input=self._module.as_bitcode(),
+            capture_output=True,
+            env=os.environ | {"PYTHONPATH": str(Path(binding.__file__).parents[2])},
+        )
+
+    def _blame(self, module: ModuleOp, complaint: str) -> Rejected:
+        """At the first kernel that fails alone."""
+        kernels = {name: op for name, op in Symbols(module).ops.items() if Mark.KERNEL.on(op)}
+        failing = (name for name in kernels if self._write(*kernels.keys() - {name}).returncode)
+        return error(
+            position_of(kernels[next(failing, next(iter(kernels)))]),
+            "this kernel does something that a GPU has no instruction for",
+            note(complaint.partition("\n")[0] or "LLVM stopped without a message"),
+        )
 
     def _link(self, library: binding.ModuleRef) -> None:
         """Takes only the functions that are used."""
@@ -67,7 +89,7 @@ class GpuCode:
             self._module.get_function(name).linkage = "internal"
 
     def llvm(self) -> str:
-        return self._llvm
+        return str(self._module)
 
     def ptx(self) -> str:
         return self._ptx

@@ -1,4 +1,4 @@
-"""What a GPU cannot do. LLVM would end the process over it, so it is refused beforehand."""
+"""What a GPU cannot do. Only the kernel can be blamed once LLVM has it, so these name the op."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.ir import attributes
 from pragmacc.ir.editing import Symbols, all_ops, find
 from pragmacc.ir.marks import Mark
-from pragmacc.ir.types import bit_width, is_float
+from pragmacc.ir.types import bit_width, is_float, lane_type
 
 _PTX_VERSIONS = {78: 4096, 81: 32764}
 """The bytes of parameters that a kernel may have in each. A later one needs a later driver."""
@@ -48,6 +48,10 @@ def _problems(op: Operation, symbols: Symbols, missing: set[str]) -> Iterator[tu
         yield subject, "a kernel can use this program's functions and the C math library"
     if isinstance(target := symbols.get(name), llvm.GlobalOp) and target.constant is None:
         yield f"'{name}'", "pass its address to the code that uses it"
+    if op.name.endswith(("itofp", "fptosi", "fptoui")):
+        types = op.operands[0].type, op.results[0].type
+        if any(not is_float(each) and bit_width(each) > 64 for each in map(lane_type, types)):
+            yield "converting '{}' to '{}'".format(*types), "go by way of i64"
     for type in (*op.operand_types, *op.result_types):
         for element in _floats_in(type):
             if bit_width(element) > 64:

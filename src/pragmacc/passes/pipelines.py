@@ -16,6 +16,7 @@ from pragmacc.passes.constructs.specialize_for_device import SpecializeForDevice
 from pragmacc.passes.cpu.cg_to_cpu import CodegenToCpu
 from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.cg_to_gpu import CodegenToGpu
+from pragmacc.passes.gpu.native_math import NativeMath
 from pragmacc.passes.lowering.allocations import LowerAllocations
 from pragmacc.passes.lowering.arithmetic import ExpandArithmetic
 from pragmacc.passes.lowering.atomics import LowerAtomics
@@ -98,6 +99,7 @@ class Stages:
             LowerPrinting(),
             LowerAtomics(),
             GuardDivisions(),
+            *([NativeMath()] if self.device == "nvidia" else []),
             ExpandArithmetic(),
             LowerAllocations(),
             FlattenMemrefs(),

@@ -62,8 +62,10 @@ PASSES: dict[str, str] = {
     "acc-cg-to-gpu": "gpu.cg_to_gpu:CodegenToGpu",
     "acc-distribute-loops": "gpu.distribute_loops:DistributeLoops",
     "acc-insert-barriers": "gpu.barriers:InsertBarriers",
+    "acc-keep-partials": "gpu.keep_partials:KeepPartials",
     "acc-predicate": "gpu.predicate:Predicate",
     "gpu-lower-collectives": "gpu.intrinsics:LowerCollectives",
+    "gpu-native-math": "gpu.native_math:NativeMath",
     "gpu-place-private": "gpu.place_private:PlacePrivate",
     # lowering
     "acc-lower-atomics": "lowering.atomics:LowerAtomics",

@@ -14,6 +14,7 @@ from pragmacc.passes.codegen.to_launch import ToLaunch
 from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.barriers import InsertBarriers
 from pragmacc.passes.gpu.distribute_loops import DistributeLoops
+from pragmacc.passes.gpu.keep_partials import KeepPartials
 from pragmacc.passes.gpu.predicate import Predicate
 from pragmacc.passes.structure.promote_locals import PromoteLocals
 
@@ -30,6 +31,7 @@ def shape_and_storage(*, gpu: bool) -> list[Pass]:
         AllocatePrivate(),
         ReturnResults(),
         ExpandReductions(),
+        *([KeepPartials()] if gpu else []),
         LiftReductions(),
         MergeThreads(),
     ]

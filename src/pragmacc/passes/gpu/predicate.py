@@ -19,10 +19,10 @@ becomes
 from dataclasses import dataclass
 
 from xdsl.dialects import cf, llvm, memref
-from xdsl.dialects.builtin import ModuleOp, i64
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.dialects.builtin import ModuleOp, i1, i64
+from xdsl.ir import Attribute, Block, Operation, SSAValue
 
-from pragmacc.analysis.effects import accesses
+from pragmacc.analysis.effects import accesses, is_allocation, is_division
 from pragmacc.analysis.memory import is_allocated, root_of
 from pragmacc.analysis.storage import THREADS, VECTOR, Dims, dims_of, is_thread_loop, private_to
 from pragmacc.diagnostics import Report
@@ -133,19 +133,37 @@ class _Predication:
     def _wrap(self, op: Operation, dims: Dims) -> None:
         b = Builder.before(op)
         wanted = [result for result in op.results if result.first_use is not None]
-        cells = [b.insert(llvm.AllocaOp(b(1, i64).ssa, stored_type(v.type), 16)) for v in wanted]
+        cells = [self._cell(b, result.type, dims) for result in wanted]
+        # A fault ends only the one thread. The others must not go on with results it never gave.
+        flags = [self._cell(b, i1, dims)] if wanted and any(map(_may_fault, all_ops(op))) else []
         alone = b.insert(acc.PredicateRegionOp())
         acc.set_par_dims(alone, in_order(dims))
+        for flag in flags:
+            b.require(read(b, flag, i1), "the thread that ran this has failed")
         for result, cell in zip(wanted, cells, strict=True):
-            self.shared[cell] = [ParDim.BLOCK_X, *in_order(self.threads - dims)]
-            received = read(b, cell.res, result.type)
+            received = read(b, cell, result.type)
             if (copies := private_to(result)) is not None:
                 mark_private(received, copies)
             result.replace_all_uses_with(received.ssa)
         b = Builder.at_end(alone.region.block, op)
+        for flag in flags:
+            write(b, b(0, i1), flag)
         b.place(op)
         for result, cell in zip(wanted, cells, strict=True):
-            write(b, result, cell.res)
+            write(b, result, cell)
+        for flag in flags:
+            write(b, b(1, i1), flag)
+
+    def _cell(self, b: Builder, type: Attribute, dims: Dims) -> SSAValue:
+        """Memory for one value, that the threads along `dims` share."""
+        cell = b.insert(llvm.AllocaOp(b(1, i64).ssa, stored_type(type), 16))
+        self.shared[cell] = [ParDim.BLOCK_X, *in_order(self.threads - dims)]
+        return cell.res
+
+
+def _may_fault(op: Operation) -> bool:
+    is_call = op.name in ("func.call", "func.call_indirect", "llvm.call")
+    return is_call or is_division(op) or is_allocation(op) or isinstance(op, cf.AssertOp)
 
 
 def _is_local_to(op: Operation, reference: SSAValue | None) -> bool:

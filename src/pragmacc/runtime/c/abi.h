@@ -119,6 +119,8 @@ PRAGMACC_EXPORT void pragmacc_fetch(pragmacc_site site, void *host, const void *
 /* ---- Heap, for host code and CPU kernels. Blocks are aligned to 64 bytes; `free` takes them. */
 
 PRAGMACC_EXPORT void *pragmacc_alloc(pragmacc_site site, int64_t bytes);
+/* For an alignment beyond that, which is a power of two. */
+PRAGMACC_EXPORT void *pragmacc_aligned_alloc(pragmacc_site site, int64_t bytes, int64_t alignment);
 PRAGMACC_EXPORT void pragmacc_free(void *block);
 /* A block that is also released if the calling thread unwinds past it. */
 PRAGMACC_EXPORT void *pragmacc_temporary(pragmacc_site site, int64_t bytes);
@@ -180,7 +182,9 @@ PRAGMACC_EXPORT void pragmacc_print_float(double value);
 
 /* What printMemrefF32 and its relatives print, heading and last newline too. `descriptor` holds
  * the base address, the offset, `rank` sizes and `rank` strides, all counted in elements. `kind`
- * is 'i', 'u', 'f' or 'c', for signed, unsigned, floating-point and complex elements. */
+ * is 'i', 'u', 'f', 'b', 'c' or 't', for signed, unsigned, floating-point, bfloat16 and complex
+ * elements and for text, plus any of these flags. */
+enum { PRAGMACC_PRINT_RANKED = 256, PRAGMACC_PRINT_SHAPE_ONLY = 512 };
 PRAGMACC_EXPORT void pragmacc_print_memref(int64_t kind, int64_t element_size, int64_t rank,
                                            const int64_t *descriptor);
 

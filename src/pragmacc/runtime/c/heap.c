@@ -6,11 +6,15 @@
 
 enum { ALIGNMENT = 64 };
 
-void *pragmacc_alloc(pragmacc_site site, int64_t bytes) {
+void *pragmacc_aligned_alloc(pragmacc_site site, int64_t bytes, int64_t alignment) {
   void *block;
-  if (bytes < 0 || posix_memalign(&block, ALIGNMENT, bytes ? (size_t)bytes : 1))
+  if (bytes < 0 || posix_memalign(&block, (size_t)alignment, bytes ? (size_t)bytes : 1))
     fail(site, PRAGMACC_MEMORY_ERROR, "cannot allocate %" PRId64 " bytes", bytes);
   return block;
+}
+
+void *pragmacc_alloc(pragmacc_site site, int64_t bytes) {
+  return pragmacc_aligned_alloc(site, bytes, ALIGNMENT);
 }
 
 void pragmacc_free(void *block) { free(block); }

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 
 from pragmacc.analysis.aliases import never_overlap
 from pragmacc.analysis.effects import is_speculatable
@@ -14,10 +15,17 @@ from pragmacc.analysis.levels import callee_name
 from pragmacc.analysis.memory import is_allocated, root_of
 from pragmacc.analysis.polynomial import Polynomial, Symbol
 from pragmacc.analysis.subscripts import Subscript, separation
-from pragmacc.analysis.variables import private_copies, quoted, variable_of
+from pragmacc.analysis.variables import (
+    is_store,
+    private_copies,
+    quoted,
+    scalar_type,
+    value_type,
+    variable_of,
+)
 from pragmacc.dialects import acc
 from pragmacc.ir.editing import defined_in
-from pragmacc.ir.types import is_memref
+from pragmacc.ir.types import is_integer, is_memref, is_pointer
 from pragmacc.ir.values import defining_op
 
 _MOST_SUBSCRIPTS = 256
@@ -90,7 +98,28 @@ class Dependence:
         for first, second in combinations(prints, 2):
             if first.base in written or second.base in written:
                 self._keep_apart(first, second, verdict)
+        for scalar in prints:
+            for other in self._stores.get(scalar_type(scalar.base.value), ()):
+                if other.base not in written and other.base != scalar.base:
+                    self._keep_apart(scalar, other, verdict)
         return verdict
+
+    @cached_property
+    def _stores(self) -> dict[Attribute | None, list[Footprint]]:
+        """Where the scope stores integers and pointers, by their type.
+
+        A subscript takes a scalar to hold what it held before the loop. That is false if a store
+        has changed it since under another name, be it outside the loop.
+        """
+        places: dict[tuple[Attribute, Symbol], dict[Place, None]] = defaultdict(dict)
+        for access in self.indices.accesses(self.scope):
+            if access.place and is_store(access.op):
+                places[value_type(access.op), access.place.base][access.place] = None
+        stores: dict[Attribute | None, list[Footprint]] = defaultdict(list)
+        for (type, base), each in places.items():
+            if is_integer(type) or is_pointer(type):
+                stores[type].append(Footprint(base, tuple(each)))
+        return stores
 
     def _compare(
         self, base: Symbol, reaches: list[_Reach], counters: list[Counter], verdict: Verdict

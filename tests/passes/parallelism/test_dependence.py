@@ -93,3 +93,27 @@ def test_verdict(verdict, loops, statement):
         module = parse(nest(loops, statement, pointer), "nest.mlir")
         ProveIndependence().apply(module, report := Report())
         assert VERDICTS[verdict] in report.of("remark")[0].message, pointer
+
+
+@pytest.mark.parametrize(("other", "verdict"), [("i32", "tested"), ("f32", "parallel")])
+def test_a_store_before_the_loop_may_change_a_scalar_under_another_name(other, verdict):
+    text = f"""func.func @f(%k: memref<i32>, %p: memref<{other}>, %x: {other}, %n: i32) {{
+      %zero = arith.constant 0 : i32
+      %one = arith.constant 1 : i32
+      %a = llvm.alloca %n x f64 : (i32) -> !llvm.ptr
+      acc.kernels {{
+        memref.store %zero, %k[] : memref<i32>
+        memref.store %x, %p[] : memref<{other}>
+        scf.for %i = %zero to %n step %one : i32 {{
+          %d = memref.load %k[] : memref<i32>
+          %from = llvm.getelementptr %a[%i] : (!llvm.ptr, i32) -> !llvm.ptr, f64
+          %to = llvm.getelementptr %from[%d] : (!llvm.ptr, i32) -> !llvm.ptr, f64
+          %v = llvm.load %from : !llvm.ptr -> f64
+          llvm.store %v, %to : f64, !llvm.ptr
+        }}
+        acc.terminator
+      }}
+      return
+    }}"""
+    ProveIndependence().apply(parse(text, "alias.mlir"), report := Report())
+    assert VERDICTS[verdict] in report.of("remark")[0].message

@@ -204,11 +204,37 @@ func.func private @a_corner_is_copied_back() {
   return
 }
 
+// The two scalars are one, so the distance is 1, and the first element spreads to all 1000.
+// CHECK-NEXT: {{^}}1000{{$}}
+func.func private @spread(%distance: memref<index>, %other: memref<index>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c999 = arith.constant 999 : index
+  %c1000 = arith.constant 1000 : index
+  %a = func.call @zeros(%c1000) : (index) -> memref<?xindex>
+  memref.store %c1, %a[%c0] : memref<?xindex>
+  acc.kernels {
+    memref.store %c0, %distance[] : memref<index>
+    memref.store %c1, %other[] : memref<index>
+    scf.for %i = %c0 to %c999 step %c1 {
+      %d = memref.load %distance[] : memref<index>
+      %j = arith.addi %i, %d : index
+      %x = memref.load %a[%i] : memref<?xindex>
+      memref.store %x, %a[%j] : memref<?xindex>
+    }
+    acc.terminator
+  }
+  func.call @print_sum(%a) : (memref<?xindex>) -> ()
+  return
+}
+
 func.func @main() {
   func.call @a_recurrence_runs_in_order() : () -> ()
   func.call @values_cross_launches_on_a_queue() : () -> ()
   func.call @steps_on_the_host_and_on_the_device() : () -> ()
   func.call @rows_that_may_overlap() : () -> ()
   func.call @a_corner_is_copied_back() : () -> ()
+  %k = memref.alloca() : memref<index>
+  func.call @spread(%k, %k) : (memref<index>, memref<index>) -> ()
   return
 }

@@ -42,3 +42,24 @@ func.func @parallel_for_one_device(%n: index) {
   } attributes {seq = [#acc.device_type<none>]}
   return
 }
+
+// Only the construct names nvidia, yet `*` leaves it out on the data clauses and the loop too.
+// CHECK-LABEL: @one_directive_in_several_ops
+// NVIDIA:        acc.copyin varPtr(%arg0 : memref<f32>) -> memref<f32>
+// NVIDIA:        acc.loop combined(parallel) control(
+// NVIDIA:        acc.copyout accPtr(%0 : memref<f32>) to
+// MULTICORE:     acc.copyin varPtr(%arg0 : memref<f32>) async -> memref<f32>
+// MULTICORE:     acc.loop combined(parallel) worker control(
+// MULTICORE:     acc.copyout accPtr(%0 : memref<f32>) async to
+func.func @one_directive_in_several_ops(%x: memref<f32>, %n: i32) {
+  %0 = acc.copyin varPtr(%x : memref<f32>) async([#acc.device_type<star>]) -> memref<f32>
+  acc.parallel combined(loop) dataOperands(%0 : memref<f32>) async([#acc.device_type<star>])
+      num_workers(%n : i32 [#acc.device_type<nvidia>]) {
+    acc.loop combined(parallel) worker([#acc.device_type<star>]) control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+      acc.yield
+    } independent
+    acc.yield
+  }
+  acc.copyout accPtr(%0 : memref<f32>) async([#acc.device_type<star>]) to varPtr(%x : memref<f32>)
+  return
+}

@@ -2,7 +2,8 @@
 
 A clause after `device_type` replaces the default clause of the same name on the devices that it
 lists, and `device_type(*)` lists those that the directive does not name (OpenACC 3.3, section
-2.4). Of a `seq` and a `gang`, `worker` or `vector`, the one that names the device counts.
+2.4). A directive is all its ops: a construct, its data clauses and its combined loop. Of a `seq`
+and a `gang`, `worker` or `vector`, the one that names the device counts.
 
     acc.parallel num_workers(%a : i32, %b : i32 [#acc.device_type<nvidia>])
     // device-type=nvidia:  acc.parallel num_workers(%b : i32)
@@ -16,7 +17,8 @@ from xdsl.ir import Operation
 
 from pragmacc.diagnostics import Report, error
 from pragmacc.dialects import acc
-from pragmacc.ir.editing import find
+from pragmacc.ir.editing import enclosing, find
+from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 
 _NONE = acc.DeviceType.NONE
@@ -38,9 +40,23 @@ class SelectDeviceType(Pass):
         if self.device_type not in list(acc.DeviceType):
             known = ", ".join(acc.DeviceType)
             raise error(None, f"unknown device type '{self.device_type}': expected one of {known}")
-        for op in find(module, acc.AccOp):
-            if acc.named_devices(op) - {_NONE}:
-                _select(op, acc.DeviceType(self.device_type))
+        device = acc.DeviceType(self.device_type)
+        named = {op: each for op in find(module, acc.AccOp) if (each := acc.named_devices(op))}
+        naming = {_directive_of(op) for op, devices in named.items() if device in devices}
+        for op, devices in named.items():
+            if devices != {_NONE}:
+                is_named_elsewhere = device not in devices and _directive_of(op) in naming
+                _select(op, _NONE if is_named_elsewhere else device)
+
+
+def _directive_of(op: Operation) -> Operation:
+    if isinstance(op, acc.LoopOp) and op.combined:
+        return enclosing(op, acc.ComputeConstruct) or op
+    entry = op.acc_var.owner if isinstance(op, acc.DataExitOp) else op
+    if isinstance(entry, acc.DataEntryOp):
+        takers = (each for each in users(entry.acc_var) if each.parent is entry.parent)
+        return next((each for each in takers if acc.DATA.get(each)), op)
+    return op
 
 
 def _select(op: Operation, device: acc.DeviceType) -> None:

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from xdsl.dialects import llvm, memref
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
 
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
@@ -49,15 +50,20 @@ def _pass_by_value(op: acc.FirstprivateMapInitialOp) -> None:
     if len(uses) != 1 or not isinstance(region := regions.pop(), acc.ComputeRegionOp):
         return
     argument = region.body.args[uses[0].index]
-    if not all(_only_reads(user, argument) for user in users(argument)):
+    readers = users(argument)
+    types = {type for reader in readers for type in reader.result_types}
+    if len(types) > 1 or not all(_only_reads(reader, argument) for reader in readers):
         return
-    for user in users(argument):
-        type = user.results[0].type if user.results else None
-        value = region.add_input(Builder.before(op).load(op.var, type=type).ssa)
-        if isinstance(user, memref.CopyOp):
-            Builder.before(user).store(value, user.destination)
-        replace(user, [value] if user.results else [])
-    region.remove_argument(argument)
+    if readers:
+        outside = Builder.before(op).load(op.var, type=next(iter(types), None)).ssa
+        region.operands[argument.index] = outside
+        inside = Rewriter.replace_value_with_new_type(argument, outside.type)
+        for reader in readers:
+            if isinstance(reader, memref.CopyOp):
+                Builder.before(reader).store(inside, reader.destination)
+            replace(reader, [inside] if reader.results else [])
+    else:
+        region.remove_argument(argument)
     for environment in users(op.acc_var):
         acc.DATA.remove(environment, op.acc_var)
     erase(op)

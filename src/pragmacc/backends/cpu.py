@@ -37,8 +37,8 @@ class Cpu:
 
 KNOWN_CPUS = {
     "x86-64-v2": Cpu("x86_64-unknown-linux-gnu", "x86-64-v2", "", 16, 16),
-    "x86-64-v3": Cpu("x86_64-unknown-linux-gnu", "x86-64-v3", "", 32, 16),
-    "x86-64-v4": Cpu("x86_64-unknown-linux-gnu", "x86-64-v4", "", 64, 32),
+    "x86-64-v3": Cpu("x86_64-unknown-linux-gnu", "x86-64-v3", "+fma", 32, 16),
+    "x86-64-v4": Cpu("x86_64-unknown-linux-gnu", "x86-64-v4", "+fma,+avx512f", 64, 32),
     "armv8-a": Cpu("aarch64-unknown-linux-gnu", "generic", "+neon", 16, 32),
 }
 
@@ -62,9 +62,14 @@ class CpuCode:
             cpu=cpu.name, features=cpu.features, opt=3, reloc="pic", codemodel="small"
         )
         widest = f'"prefer-vector-width"="{8 * cpu.register_bytes}"'
-        text = translate(
-            module, Target(function_attributes=widest, unrolls=False, owns_globals=owns_globals)
+        features = frozenset(each[1:] for each in cpu.features.split(",") if each.startswith("+"))
+        target = Target(
+            function_attributes=widest,
+            cpu_features=features,
+            unrolls=False,
+            owns_globals=owns_globals,
         )
+        text = translate(module, target)
         self._module = optimizer.parse(text, self._machine)
         optimizer.optimize(self._module, self._machine, vectorize=True)
 

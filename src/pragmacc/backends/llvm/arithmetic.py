@@ -6,6 +6,7 @@ from xdsl.dialects import arith
 from xdsl.dialects.builtin import f32, f64, i1, i32
 from xdsl.ir import Attribute, Operation
 
+from pragmacc.backends.llvm.elementary.functions import vector_call
 from pragmacc.backends.llvm.syntax import (
     Untranslatable,
     constant_text,
@@ -168,8 +169,11 @@ def _library_call(w: FunctionWriter, name: str, type: Attribute, values: list[st
 
 
 def _library(w: FunctionWriter, op: Operation) -> None:
-    result, values = op.results[0], [w.name(operand) for operand in op.operands]
-    w.alias(result, _library_call(w, MATH_LIBRARY[op.name], result.type, values))
+    name, result = MATH_LIBRARY[op.name], op.results[0]
+    if call := vector_call(w, name, op):
+        w.define(result, call)
+    else:
+        w.alias(result, _library_call(w, name, result.type, [*map(w.name, op.operands)]))
 
 
 def _classify(mask: int) -> Rule:

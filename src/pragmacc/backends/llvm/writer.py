@@ -28,6 +28,8 @@ class Target:
     """Stands before the name of each function of the C math library."""
     math_functions: frozenset[str] = frozenset()
     """Those that the program itself declares, which get the prefix too."""
+    cpu_features: frozenset[str] | None = None
+    """By LLVM's names. With them, math on vectors is our own code instead of a call a lane."""
     kernel_convention: str = ""
     atomic_scope: str = ""
     """Stands before each ordering. Without one, an access is atomic for the whole system."""

@@ -94,7 +94,7 @@ def _accumulate(op: acc.ReductionAccumulateOp, dims: frozenset[acc.ParDim]) -> N
     value, target = b(op.value), op.memref
     if (region := enclosing(op, acc.ComputeRegionOp)) is not None:
         launch = Launch(region)
-        if dims := launch.wide(dims):
+        if dims := launch.disagreeing(dims, op):
             value = _across(b, launch, dims, operator, value)
         loops = [each for each in ancestors(op) if isinstance(each, scf.ParallelOp)]
         spanned = [loop for loop in loops if not defined_in(target, loop)]

@@ -47,7 +47,7 @@ class MergeThreads(Pass):
                 continue
             launch = Launch(region)
             apart = (private_to(op.dest_var) or frozenset()) | dims_around(op)
-            if dims := launch.wide((private_to(op.src_var) or frozenset()) - apart):
+            if dims := launch.disagreeing((private_to(op.src_var) or frozenset()) - apart, op):
                 _merge(op, launch, dims)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from xdsl.dialects import gpu, scf
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
-from pragmacc.analysis.storage import GANGS, THREADS, VECTOR, WORKER, Dims, dims_of
+from pragmacc.analysis.storage import GANGS, THREADS, VECTOR, WORKER, Dims, dims_around, dims_of
 from pragmacc.dialects import acc
 from pragmacc.dialects.acc import ParDim
 from pragmacc.ir import reductions
@@ -41,6 +41,12 @@ class Launch:
     def wide(self, dims: Iterable[ParDim]) -> Dims:
         """Those of `dims` that may have more than one point."""
         return frozenset(dim for dim in dims if self.fixed(dim) != 1)
+
+    def disagreeing(self, dims: Dims, op: Operation) -> Dims:
+        """Those of `dims` across which `op` must reduce, for all threads to have the same total.
+        Even a single lane counts where other workers stand idle beside it."""
+        has_idle_workers = self.wide([WORKER]) - dims_around(op)
+        return self.wide(dims) | (dims & {VECTOR} if has_idle_workers else frozenset())
 
     @property
     def has_threads(self) -> bool:

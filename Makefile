@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/include/*.h)
+CALLS := src/pragmacc/python/_calls.c
 
 .PHONY: setup demo test lint lint-c sanitize bench docs clean
 
@@ -11,7 +12,7 @@ setup: .venv/built
 	$(BIN)/pip install --quiet --requirement requirements.lock
 	touch $@
 
-.venv/built: .venv/installed pyproject.toml $(wildcard setup.py) $(RUNTIME)
+.venv/built: .venv/installed pyproject.toml setup.py $(RUNTIME) $(CALLS)
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
@@ -39,4 +40,4 @@ docs: setup
 	$(BIN)/python docs/reference/generate.py
 
 clean:
-	rm -rf .venv build src/*.egg-info src/pragmacc/runtime/*.so src/pragmacc/runtime/*.o
+	rm -rf .venv build src/*.egg-info src/pragmacc/*/*.so src/pragmacc/runtime/*.o

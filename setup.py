@@ -1,4 +1,4 @@
-"""Builds the C runtime. Everything else about the package is in pyproject.toml."""
+"""Builds the C runtime and the extension for calls. The rest is in pyproject.toml."""
 
 import os
 import shutil
@@ -10,16 +10,21 @@ from setuptools.command.build_ext import build_ext
 SOURCES = Path("src/pragmacc/runtime/c")
 LIBRARY = "libpragmacc.so"
 EMBEDDED = "pragmacc.o"
+RUNTIME = "pragmacc.runtime.libpragmacc"
 
 
 class BuildRuntime(build_ext):
-    """Builds a plain shared library, not a Python extension, and an object for executables."""
+    """The runtime is a plain shared library, not an extension, and an object for executables."""
 
     def get_ext_filename(self, fullname):
+        if not fullname.endswith("libpragmacc"):
+            return super().get_ext_filename(fullname)
         return str(Path(*fullname.split(".")).with_name(LIBRARY))
 
     def build_extension(self, ext):
         super().build_extension(ext)
+        if ext.name != RUNTIME:
+            return
         parts = self.compiler.object_filenames(ext.sources, output_dir=self.build_temp)
         whole = str(Path(self.get_ext_fullpath(ext.name)).with_name(EMBEDDED))
         self.spawn([self.compiler.compiler[0], "-r", "-nostdlib", *parts, "-o", whole])
@@ -43,7 +48,7 @@ setup(
     cmdclass={"build_ext": BuildRuntime},
     ext_modules=[
         Extension(
-            "pragmacc.runtime.libpragmacc",
+            RUNTIME,
             sources=sorted(map(str, SOURCES.glob("*.c"))),
             depends=sorted(map(str, SOURCES.parent.glob("*/*.h"))),
             define_macros=[("_GNU_SOURCE", None)],
@@ -51,6 +56,14 @@ setup(
             extra_compile_args=["-std=c11", "-O2", "-fvisibility=hidden", "-fno-lto"],
             # Its threads outlive any user of the library, so it is never unloaded.
             extra_link_args=[f"-Wl,-soname,{LIBRARY}", "-Wl,-z,nodelete", "-Wl,-Bsymbolic"],
-        )
+        ),
+        Extension(
+            "pragmacc.python._calls",
+            sources=["src/pragmacc/python/_calls.c"],
+            depends=[str(SOURCES / "abi.h")],
+            extra_compile_args=["-std=c11", "-O2", "-Wall", "-Wextra"],
+            py_limited_api=True,
+        ),
     ],
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

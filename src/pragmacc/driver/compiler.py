@@ -39,12 +39,14 @@ class Compilation:
     cpu: Cpu = field(default_factory=Cpu.chosen)
 
     def emit(self, stage: str) -> str:
+        if stage not in STAGES:
+            raise ValueError(f"there is no stage '{stage}'; use {', '.join(STAGES)}")
         if stage in ("acc", "codegen", "gpu"):
-            self._lower(stage)
+            self.lower(stage)
             return to_text(self.module)
         if stage == "ptx" and self.device != "nvidia":
             raise Error(f"only 'nvidia' runs PTX; '{self.device}' runs the code of stage 'asm'")
-        self._lower("llvm")
+        self.lower("llvm")
         kernels = self._embed_kernels()
         if stage == "ptx":
             return kernels.ptx() if kernels else ""
@@ -54,7 +56,7 @@ class Compilation:
         return host.llvm() + (kernels.llvm() if kernels else "")
 
     def build(self, *, owns_globals: bool = True) -> Object:
-        self._lower("llvm")
+        self.lower("llvm")
         self._embed_kernels()
         self._check_externals()
         code = CpuCode(self.module, self.cpu, owns_globals=owns_globals)
@@ -68,7 +70,7 @@ class Compilation:
         imports = [name for name, op in symbols.items() if is_external(op)]
         return Object(code.object(), tuple(functions), tuple(variables), tuple(imports))
 
-    def _lower(self, last: str) -> None:
+    def lower(self, last: str) -> None:
         stages = Stages(self.device, WidenLoops(self.cpu.register_bytes, self.cpu.registers))
         for stage in STAGES[: STAGES.index(last) + 1]:
             run_passes(self.module, getattr(stages, stage)(), self.report, verify=self.verify)

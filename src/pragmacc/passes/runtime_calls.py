@@ -1,6 +1,6 @@
 """The runtime's interface as the compiler sees it. `runtime/c/abi.h` defines it."""
 
-from enum import IntEnum, IntFlag
+from enum import IntEnum
 
 from xdsl.dialects import func, llvm
 from xdsl.dialects.builtin import BytesAttr, ModuleOp, StringAttr, f64, i8, i64
@@ -11,6 +11,7 @@ from pragmacc.ir.builder import Builder, Operand, Value
 from pragmacc.ir.editing import Symbols, enclosing
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import POINTER, is_integer
+from pragmacc.runtime.flags import Data as Data
 
 DEFAULT_QUEUE, NO_QUEUE = -1, -2
 
@@ -22,20 +23,6 @@ class Fault(IntEnum):
     ZERO_DIVISION = 6
     VALUE = 7
     MEMORY = 8
-
-
-class Data(IntFlag):
-    NONE = 0
-    TO_DEVICE = 1 << 0
-    TO_HOST = 1 << 1
-    ZERO = 1 << 2
-    ALWAYS = 1 << 3
-    PRESENT = 1 << 4
-    IF_PRESENT = 1 << 5
-    DYNAMIC = 1 << 6
-    FINALIZE = 1 << 7
-    IMPLICIT = 1 << 8
-    LASTING = 1 << 9
 
 
 _TYPES: dict[str, Attribute] = {"p": POINTER, "i": i64, "f": f64}

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pragmacc.diagnostics import Diagnostic, Position, note
 from pragmacc.errors import CheckError, DataError, DeviceError
@@ -88,15 +89,24 @@ def call(
 
     `sources` holds the text of files that are not on disk, for the error's excerpt.
     """
-    # Python and C buffer standard output apart. Each flushes before the other prints.
-    if sys.__stdout__ and not sys.__stdout__.closed:
-        sys.__stdout__.flush()
+    flush_output()
     error = _ErrorRecord()
     if _python_call(entry_address, slots, error):
         raise error.exception(sources)
 
 
-def invoke(symbol: str, *arguments: int | bytes | ctypes.Array[ctypes.c_int64] | None) -> int:
+def flush_output() -> None:
+    """Python and C buffer standard output apart. Each flushes before the other prints."""
+    if sys.__stdout__ and not sys.__stdout__.closed:
+        sys.__stdout__.flush()
+
+
+def exception_in(record: bytes, sources: Mapping[str, str]) -> BaseException:
+    """For the bytes of a `pragmacc_error`."""
+    return _ErrorRecord.from_buffer_copy(record).exception(sources)
+
+
+def invoke(symbol: str, *arguments: int | bytes | ctypes.Array[Any] | None) -> int:
     """`call` one function of the runtime, with at most five arguments, and return its answer.
 
     Bytes and arrays are passed by address. The runtime keeps a site, so that must stay alive.

@@ -33,6 +33,8 @@ PRAGMACC_EXPORT int64_t pragmacc_async_test_all(pragmacc_site site);
 PRAGMACC_EXPORT int64_t pragmacc_is_present(const pragmacc_section *section);
 /* Whether any device has a mapping or unfinished work. It cannot fail. */
 PRAGMACC_EXPORT int64_t pragmacc_holds_host_memory(void);
+/* The same, but of the mappings only those count that share a byte with this section. */
+PRAGMACC_EXPORT int64_t pragmacc_may_use(const pragmacc_section *section);
 /* Finishes the work of every device. Errors stay on their queues. */
 PRAGMACC_EXPORT void pragmacc_drain(void);
 

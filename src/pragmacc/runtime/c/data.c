@@ -158,3 +158,16 @@ int64_t pragmacc_is_present(const pragmacc_section *section) {
   leave(&clause, NULL);
   return present;
 }
+
+int64_t pragmacc_may_use(const pragmacc_section *section) {
+  layout wanted;
+  layout_of(NULL, section, &wanted);
+  bool uses = false;
+  for (device *each = first_device(); each && !uses; each = each->next) {
+    lock(&each->table_lock);
+    uses = wanted.size && next_overlapping(each, &wanted, NULL);
+    unlock(&each->table_lock);
+    uses = uses || each->type->is_busy(each);
+  }
+  return uses;
+}

@@ -1,0 +1,1 @@
+"""OpenACC for Python: the decorators, the directives, and calls into compiled functions."""

@@ -1,0 +1,13 @@
+from collections.abc import Callable
+from typing import Any
+
+class Dispatcher:
+    _arity: int
+    _entries: dict[bytes, Any]
+    _bind: Callable[..., tuple[object, ...]]
+    def __call__(self, *values: Any, **keywords: Any) -> Any: ...
+    def _key(self, values: tuple[object, ...], /) -> bytes: ...
+
+def bind(
+    call: int, device_type: int, array: type, device_array: type, scalar: type, constant: type, /
+) -> None: ...

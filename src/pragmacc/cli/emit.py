@@ -12,14 +12,14 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="pragmacc emit",
         description="Prints a program at one stage of compilation. The device need not be there. "
-        "Stages gpu and ptx are for nvidia unless --device says otherwise.",
+        "Stages gpu and ptx are for nvidia unless --device says otherwise. A Python program is "
+        "run, and each function that it compiles is printed.",
     )
     sources.add_arguments(parser)
     parser.add_argument("--stage", choices=STAGES, required=True)
     options = parser.parse_args(argv)
     device = options.device or _default_device(options.stage)
-    with sources.read(options.file).compiling(device) as compilation:
-        print(compilation.emit(options.stage).rstrip("\n"))
+    print(sources.language_of(options.file).emit(options.file, device, options.stage).rstrip("\n"))
     return 0
 
 

@@ -1,0 +1,1 @@
+"""How the commands that take a program treat each language. See `cli.sources.Language`."""

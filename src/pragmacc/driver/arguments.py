@@ -76,11 +76,15 @@ def _array_words(kind: Array, value: object) -> list[int]:
         raise _Mismatch(TypeError, f"needs an array of rank {len(kind.shape)}, not {array.ndim}")
     if any(fixed not in (None, n) for fixed, n in zip(kind.shape, array.shape, strict=True)):
         raise _Mismatch(ValueError, f"cannot take an array of shape {array.shape}")
+    if kind.is_freed:
+        raise _Mismatch(ValueError, "may be deallocated, but the array's memory is NumPy's")
     if kind.is_written and not array.flags.writeable:
         raise _Mismatch(ValueError, "may be written, but the array is read-only")
     size, offset = array.itemsize, kind.offset or 0
     strides = [stride // size for stride in array.strides]
-    if not array.flags.aligned or not _has_layout(kind, array):
+    if not array.flags.aligned:
+        raise _Mismatch(ValueError, "cannot take an array whose elements are not aligned")
+    if not _has_layout(kind, array):
         raise _Mismatch(
             ValueError,
             f"cannot take an array with strides {array.strides} in bytes"
@@ -130,7 +134,7 @@ def _array(kind: Array, words: Sequence[int], arguments: Sequence[object]) -> ND
         "typestr": dtype.str,
         "shape": tuple(rest[:rank]),
         "strides": None if is_dense else tuple(n * dtype.itemsize for n in rest[rank:]),
-        "data": (base + offset * dtype.itemsize, False),
+        "data": (base + offset * dtype.itemsize, not kind.is_written),
     }
     memory = _Memory(interface, () if kind.is_new else arguments)
     if kind.is_new:

@@ -14,6 +14,7 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.driver.signatures import Array, Scalar, Signature
 from pragmacc.ir.editing import Symbols, find
 from pragmacc.ir.types import bit_width, is_complex, is_integer, is_memref, is_pointer, shape_of
+from pragmacc.passes.constructs.origins import lineage
 from pragmacc.passes.lowering.entry_points import PREFIX, public_functions, words_of
 
 
@@ -52,12 +53,18 @@ def _result(type: Attribute, returned: Sequence[SSAValue], symbols: Symbols) -> 
     return replace(
         kind,
         is_written=not any(is_constant(root, symbols) for root in roots),
-        is_new=bool(roots) and all(_is_handed_over(root, symbols) for root in roots),
+        is_new=bool(returned) and all(_is_handed_over(value, symbols) for value in returned),
     )
 
 
-def _is_handed_over(root: SSAValue, symbols: Symbols) -> bool:
-    """Whether one result is the only way out for memory that the function allocated."""
+def _is_handed_over(value: SSAValue, symbols: Symbols) -> bool:
+    """Whether one result is the only way out for memory that the function allocated.
+
+    A `memref.view` forgets where the block begins, so its memory cannot be freed.
+    """
+    *views, root = lineage(value)
+    if any(isinstance(view.owner, memref.ViewOp) for view in views):
+        return False
     others = [use.operation for use in uses_anywhere(root, symbols) if not _keeps_nothing(use)]
     returns = {op for op in others if isinstance(op, func.ReturnOp)}
     return isinstance(root.owner, memref.AllocOp) and len(returns) == len(others)

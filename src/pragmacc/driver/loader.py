@@ -8,9 +8,11 @@ import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 
 from llvmlite import binding
 
+from pragmacc.errors import Error
 from pragmacc.runtime import library
 
 
@@ -25,6 +27,7 @@ class Object:
 
 
 _lock = threading.Lock()
+_numbers = count()
 _loaded: list[object] = []
 """Code stays for good: mappings, queues and the GPU's modules keep addresses inside it."""
 
@@ -62,6 +65,9 @@ def link(object: Object, variables: Mapping[str, int]) -> dict[str, int]:
     for name in exports:
         builder.export_symbol(name)
     with _lock:
-        code = builder.link(_linker(), f"program{len(_loaded)}")
+        try:
+            code = builder.link(_linker(), f"program{next(_numbers)}")
+        except RuntimeError as failure:
+            raise Error(f"the compiled code cannot be linked on this machine: {failure}") from None
         _loaded.append(code)
     return {name: code[name] for name in exports}

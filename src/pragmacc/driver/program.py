@@ -67,8 +67,9 @@ class Source:
         try:
             yield
         except Rejected as rejection:
-            rejection.sources = self.texts
-            raise rejection.with_traceback(None) from None
+            fresh = Rejected(*rejection.diagnostics)
+            fresh.sources = self.texts
+            raise fresh from None
 
     @contextmanager
     def compiling(self, device: str) -> Generator[Compilation]:

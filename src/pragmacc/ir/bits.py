@@ -7,12 +7,13 @@ from xdsl.dialects.builtin import IntegerType, i64
 from xdsl.ir import Attribute
 
 from pragmacc.ir.builder import Builder, Operand, Value
-from pragmacc.ir.descriptor import read, size_of, write
+from pragmacc.ir.descriptor import read, signless, size_of, write
 from pragmacc.ir.types import is_float, is_integer, is_pointer
 
 
 def fits_a_word(b: Builder, type: Attribute) -> bool:
-    return (is_integer(type) or is_float(type) or is_pointer(type)) and size_of(b, type) <= 8
+    is_plain = (is_integer(type) and signless(type) == type) or is_float(type) or is_pointer(type)
+    return is_plain and size_of(b, type) <= 8
 
 
 def to_bits(b: Builder, value: Operand) -> Value:

@@ -10,7 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects import llvm
-from xdsl.dialects.builtin import MemRefType, NoneAttr, UnrealizedConversionCastOp, i1, i8, i64
+from xdsl.dialects.builtin import (
+    IntegerType,
+    MemRefType,
+    NoneAttr,
+    UnrealizedConversionCastOp,
+    i1,
+    i8,
+    i64,
+)
 from xdsl.ir import Attribute
 
 from pragmacc.diagnostics import error
@@ -20,7 +28,6 @@ from pragmacc.ir.types import (
     POINTER,
     as_memref,
     is_complex,
-    is_integer,
     is_memref,
     layout_of,
     shape_of,
@@ -59,13 +66,18 @@ def stored_type(type: Attribute) -> Attribute:
         return llvm.LLVMStructType.from_type_list([*map(stored_type, member_types(type))])
     if is_complex(type):
         return llvm.LLVMStructType.from_type_list([type.element_type] * 2)
-    return i8 if type == i1 else i64 if type == INDEX else type
+    return i8 if type == i1 else i64 if type == INDEX else signless(type)
+
+
+def signless(type: Attribute) -> Attribute:
+    """`i32` for `si32` and `ui32`, on which no op computes. Any other type is its own."""
+    return IntegerType(type.bitwidth) if isinstance(type, IntegerType) else type
 
 
 def read(b: Builder, address: Operand, type: Attribute) -> Value:
     """A value of any type, through a pointer."""
     stored = b.load(address, type=stored_type(type))
-    if is_integer(type):
+    if type in (i1, INDEX):
         return stored.differs(0) if type == i1 else b.cast(stored, type)
     return stored if stored.type == type else convert(b, [stored], [type])[0]
 
@@ -73,7 +85,7 @@ def read(b: Builder, address: Operand, type: Attribute) -> Value:
 def write(b: Builder, value: Operand, address: Operand) -> None:
     source = b(value)
     type = stored_type(source.type)
-    if is_integer(type):
+    if source.type in (i1, INDEX):
         source = b.cast(source, type)
     b.store(source if source.type == type else convert(b, [source], [type])[0], address)
 

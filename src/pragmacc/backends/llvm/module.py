@@ -4,7 +4,7 @@ from xdsl.dialects import func, llvm
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Attribute
 
-from pragmacc.backends.llvm import aggregates, arithmetic, control, memory, vectors
+from pragmacc.backends.llvm import aggregates, arithmetic, bfloat, control, memory, vectors
 from pragmacc.backends.llvm.initializers import initializer_text
 from pragmacc.backends.llvm.syntax import Untranslatable, constant_text, type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, ModuleWriter, Target, is_external
@@ -28,7 +28,9 @@ def translate(module: ModuleOp, target: Target) -> str:
                 raise Untranslatable(f"'{op.name}' is not supported outside a function")
         except Untranslatable as problem:
             raise error(position_of(op), str(problem)) from None
-    return writer.text()
+    text = writer.text()
+    is_for_cpu = not target.kernel_convention
+    return text + bfloat.ROUNDING if is_for_cpu and " bfloat" in text else text
 
 
 def _signature(op: func.FuncOp | llvm.FuncOp) -> tuple[list[str], list[Attribute]]:

@@ -16,13 +16,14 @@ from dataclasses import dataclass
 
 from xdsl.dialects import arith, math
 from xdsl.dialects.builtin import IntegerType, ModuleOp
+from xdsl.ir import Attribute
 
-from pragmacc.diagnostics import Report, error
-from pragmacc.dialects.locations import position_of
-from pragmacc.ir import reductions
+from pragmacc.diagnostics import Report
+from pragmacc.dialects import extra
+from pragmacc.ir.bits import from_words, to_words
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import all_ops, replace
-from pragmacc.ir.types import bit_width, is_vector
+from pragmacc.ir.types import INDEX, bit_width, is_vector, lane_type, with_lanes_of
 from pragmacc.passes.base import Pass
 from pragmacc.passes.lowering import complex_numbers
 
@@ -34,11 +35,12 @@ class ExpandArithmetic(Pass):
     def apply(self, module: ModuleOp, report: Report) -> None:
         for op in all_ops(module):
             if op.name in _RULES:
-                if is_vector(op.results[0].type):
-                    raise error(position_of(op), f"'{op.name}' is not supported on vectors")
                 b = Builder.before(op)
                 results = _RULES[op.name](b, *map(b, op.operands))
                 replace(op, [results] if isinstance(results, Value) else results)
+            elif op.name in _CONVERSIONS:
+                b = Builder.before(op)
+                replace(op, [_CONVERSIONS[op.name](b, b(op.operands[0]), op.results[0].type)])
 
 
 def _rounded_quotient(direction: int) -> Callable[[Builder, Value, Value], Value]:
@@ -57,8 +59,11 @@ def _ceil_unsigned(b: Builder, x: Value, y: Value) -> Value:
 def _power(b: Builder, base: Value, exponent: Value) -> Value:
     """`base ** abs(exponent)`, by squaring."""
     magnitude = b.emit(math.AbsIOp(exponent.ssa))
-    zeros = b.emit(math.CountLeadingZerosOp(magnitude.ssa))
-    with b.fold(0, bit_width(zeros.type) - zeros, 1, [b(1, base.type), base]) as loop:
+    lane = lane_type(exponent.type)
+    bits = b(bit_width(lane), lane)
+    if not is_vector(exponent.type):
+        bits -= b.emit(math.CountLeadingZerosOp(magnitude.ssa))
+    with b.fold(0, bits, 1, [b(1, base.type), base]) as loop:
         result, square = loop.values
         is_set = ((magnitude >> loop.index) & 1).differs(0)
         loop.values = [b.select(is_set, result * square, result), square * square]
@@ -77,8 +82,9 @@ def _integer_power(b: Builder, base: Value, exponent: Value) -> Value:
 
 def _wide_product(unsigned: bool) -> Callable[[Builder, Value, Value], list[Value]]:
     def multiply(b: Builder, x: Value, y: Value) -> list[Value]:
-        bits = bit_width(x.type)
-        left, right = (b.cast(each, IntegerType(2 * bits), unsigned=unsigned) for each in (x, y))
+        bits = bit_width(lane_type(x.type))
+        wide = with_lanes_of(x.type, IntegerType(2 * bits))
+        left, right = (b.cast(each, wide, unsigned=unsigned) for each in (x, y))
         return [x * y, b.cast((left * right) >> bits, x.type)]
 
     return multiply
@@ -86,7 +92,7 @@ def _wide_product(unsigned: bool) -> Callable[[Builder, Value, Value], list[Valu
 
 def _sum_and_carry(b: Builder, x: Value, y: Value) -> list[Value]:
     total = x + y
-    return [total, b.emit(arith.CmpiOp(total.ssa, x.ssa, "ult"))]
+    return [total, b.test("ult", total, x)]
 
 
 def _reciprocal_root(b: Builder, x: Value) -> Value:
@@ -94,7 +100,15 @@ def _reciprocal_root(b: Builder, x: Value) -> Value:
 
 
 def _clamp(b: Builder, x: Value, least: Value, greatest: Value) -> Value:
-    return reductions.combine(b, "maximum", reductions.combine(b, "minimum", x, greatest), least)
+    return b.emit(arith.MaximumfOp(b.emit(arith.MinimumfOp(x.ssa, greatest.ssa)).ssa, least.ssa))
+
+
+def _same_bits(b: Builder, x: Value, type: Attribute) -> Value:
+    return from_words(b, to_words(b, x), type)
+
+
+def _first_lanes(b: Builder, count: Value, type: Attribute) -> Value:
+    return b.emit(extra.StepOp.build(result_types=[with_lanes_of(type, INDEX)])) < count
 
 
 _RULES: dict[str, Callable[..., Value | Sequence[Value]]] = {
@@ -110,3 +124,5 @@ _RULES: dict[str, Callable[..., Value | Sequence[Value]]] = {
     "math.clampf": _clamp,
     **complex_numbers.RULES,
 }
+_CONVERSIONS = {"complex.bitcast": _same_bits, "vector.create_mask": _first_lanes}
+"""These need the type of their result."""

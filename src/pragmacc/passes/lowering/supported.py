@@ -1,8 +1,8 @@
 """Reports, at the user's line, what is valid MLIR but has no machine code here.
 
 That is a type outside the kernel language, a variable too large for memory, a name that belongs to
-the runtime, and a kernel that launches another. Later passes can then take these for granted. It
-changes nothing, and runs once calls have been inlined.
+the runtime, a kernel that launches another, and host code that asks for its thread. Later passes
+can then take these for granted. It changes nothing, and runs once calls have been inlined.
 
     %x = arith.constant 1.0 : f80
 
@@ -29,11 +29,12 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 
 from pragmacc.diagnostics import Report, note
-from pragmacc.dialects import acc
+from pragmacc.dialects import acc, extra
 from pragmacc.dialects.locations import position_of
-from pragmacc.ir.editing import all_ops, ancestors, symbol_name
+from pragmacc.ir.editing import all_ops, ancestors, find, symbol_name
 from pragmacc.ir.types import INDEX, is_complex, is_memref, is_vector, layout_of, shape_of
 from pragmacc.passes.base import Pass
+from pragmacc.passes.lowering.entry_points import public_functions
 
 _MOST_BITS = 128
 _MOST_LANES = 1024
@@ -45,6 +46,8 @@ _MOST_GLOBAL_BYTES = 2000 << 20
 
 _Kernel = acc.ComputeConstruct | acc.ComputeRegionOp | gpu.LaunchOp
 _Launching = acc.ComputeRegionOp | acc.KernelEnvironmentOp | gpu.LaunchOp | gpu.WaitOp
+_Positions = gpu.BlockIdOp | gpu.ThreadIdOp | gpu.GridDimOp | gpu.BlockDimOp
+_OfThreads = _Positions | gpu.BarrierOp | extra.ShuffleOp | extra.DynamicSharedMemoryOp
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class CheckSupported(Pass):
                     said.add(problem)
                     report.error(position_of(op), problem)
             _check_nesting(op, report)
+        for function in public_functions(module):
+            _check_host_code(function, report)
         _check_globals(module, report)
 
 
@@ -126,6 +131,12 @@ def _check_nesting(op: Operation, report: Report) -> None:
     if outer is not None:
         message = f"'{op.name}' is for the host, and cannot be inside a kernel"
         report.error(position_of(op), message, note("the kernel begins here", position_of(outer)))
+
+
+def _check_host_code(function: func.FuncOp, report: Report) -> None:
+    for op in find(function, _OfThreads):
+        if not any(isinstance(each, _Kernel) for each in ancestors(op)):
+            report.error(position_of(op), f"'{op.name}' can only be inside a kernel")
 
 
 def _check_globals(module: ModuleOp, report: Report) -> None:

@@ -62,6 +62,7 @@ class LowerData(Pass):
         directives = find(module, _Directives)
         for directive in directives:
             lowering.claim(directive)
+        lowering.order_exits(module)
         for directive in directives:
             lowering.start(directive)
         for op in all_ops(module):
@@ -95,22 +96,22 @@ class _Lowering:
         return not any(may_write(name, self.runtime.symbols) for name in names)
 
     def claim(self, directive: Operation) -> None:
-        """Ties data ops to their directive, and completes and orders its exit ops."""
+        """Ties data ops to their directive, and completes its exit ops."""
         entries = [e for e in acc.DATA.entry_ops(directive) if e not in self.directives]
         for entry in entries:
             self.directives[entry] = self.queues[entry] = directive
             is_structured = isinstance(directive, _Regions | acc.KernelEnvironmentOp)
             if is_structured and type(entry) in _COUNTED and not _exits(entry):
                 Builder.after(directive).place(acc.DeleteOp.ending(entry))
-        following: list[Operation] = []
-        op = directive.next_op
-        while isinstance(op, acc.DataExitOp):
-            following.append(op)
-            op = op.next_op
-        self.queues.update(dict.fromkeys(following, directive))
-        b = Builder.after(directive)
-        for op in sorted(following, key=self._copies_back):
-            b.place(op)
+        self.queues.update(dict.fromkeys(_exits_from(directive.next_op), directive))
+
+    def order_exits(self, module: ModuleOp) -> None:
+        """Only the last exit from a mapping copies, and two variables may turn out to be one."""
+        exits = find(module, acc.DataExitOp)
+        for first in [op for op in exits if not isinstance(op.prev_op, acc.DataExitOp)]:
+            b = Builder.before(first)
+            for op in sorted(_exits_from(first), key=self._copies_back):
+                b.place(op)
 
     def _copies_back(self, op: Operation) -> bool:
         return isinstance(op, acc.CopyBackOp) and op not in self.unchanged
@@ -263,6 +264,15 @@ class _Lowering:
 
 def _exits(entry: acc.DataEntryOp) -> list[Operation]:
     return [op for op in users(entry.acc_var) if isinstance(op, acc.DataExitOp)]
+
+
+def _exits_from(op: Operation | None) -> list[Operation]:
+    """The run of exit ops that begins here."""
+    run: list[Operation] = []
+    while isinstance(op, acc.DataExitOp):
+        run.append(op)
+        op = op.next_op
+    return run
 
 
 def _condition(directive: Operation | None) -> SSAValue | int:

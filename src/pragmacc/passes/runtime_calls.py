@@ -44,6 +44,7 @@ SIGNATURES = {
     "drop_scratch": "pi>",
     "fetch": "pppii>",
     "alloc": "pi>p",
+    "aligned_alloc": "pii>p",
     "free": "p>",
     "temporary": "pi>p",
     "drop_temporary": "p>",

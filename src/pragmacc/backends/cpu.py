@@ -34,6 +34,13 @@ class Cpu:
             raise Error(f"PRAGMACC_CPU is '{name}'; it can be native, {', '.join(KNOWN_CPUS)}")
         return KNOWN_CPUS.get(name) or _native()
 
+    def machine(self) -> binding.TargetMachine:
+        binding.initialize_all_targets()
+        binding.initialize_all_asmprinters()
+        return binding.Target.from_triple(self.triple).create_target_machine(
+            cpu=self.name, features=self.features, opt=3, reloc="pic", codemodel="small"
+        )
+
 
 KNOWN_CPUS = {
     "x86-64-v2": Cpu("x86_64-unknown-linux-gnu", "x86-64-v2", "", 16, 16),
@@ -55,17 +62,16 @@ def _native() -> Cpu:
 class CpuCode:
     """A module in the kernel language, translated and optimized."""
 
-    def __init__(self, module: ModuleOp, cpu: Cpu, *, owns_globals: bool = True) -> None:
-        binding.initialize_all_targets()
-        binding.initialize_all_asmprinters()
-        self._machine = binding.Target.from_triple(cpu.triple).create_target_machine(
-            cpu=cpu.name, features=cpu.features, opt=3, reloc="pic", codemodel="small"
-        )
+    def __init__(
+        self, module: ModuleOp, cpu: Cpu, *, owns_globals: bool = True, fma: bool = True
+    ) -> None:
+        self._machine = cpu.machine()
         widest = f'"prefer-vector-width"="{8 * cpu.register_bytes}"'
         features = frozenset(each[1:] for each in cpu.features.split(",") if each.startswith("+"))
         target = Target(
             function_attributes=widest,
             cpu_features=features,
+            fuse_multiply_add=fma,
             unrolls=False,
             owns_globals=owns_globals,
         )

@@ -37,7 +37,7 @@ _FROM_THE_DRIVER = {"malloc", "free", "vprintf"}
 class GpuCode:
     """The module that `gpu-kernels-to-nvidia` makes, translated, linked and optimized."""
 
-    def __init__(self, module: ModuleOp) -> None:
+    def __init__(self, module: ModuleOp, *, fma: bool = True) -> None:
         self._version = ptx_limits.version_for(module)
         machine = ptx_writer.machine_for(self._version)
 
@@ -47,7 +47,8 @@ class GpuCode:
         math = wanted & _functions_of_libdevice() if wanted else set[str]()
         ptx_limits.check(module, missing=wanted - math)
 
-        text = translate(module, replace(_TARGET, math_functions=frozenset(math)))
+        target = replace(_TARGET, math_functions=frozenset(math), fuse_multiply_add=fma)
+        text = translate(module, target)
         self._module = optimizer.parse(text, machine)
         context = self._module._context  # pyright: ignore[reportPrivateUsage]
         self._link(binding.parse_assembly(_LIBRARY, context))

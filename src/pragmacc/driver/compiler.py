@@ -18,6 +18,7 @@ from pragmacc.ir import attributes
 from pragmacc.ir.editing import Symbols, all_ops, erase
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import is_pointer, is_reference
+from pragmacc.passes.base import Pass
 from pragmacc.passes.lowering.nvidia_kernels import DEVICE_MODULE, PTX
 from pragmacc.passes.manager import run_passes
 from pragmacc.passes.pipelines import Stages
@@ -37,6 +38,10 @@ class Compilation:
     verify: bool = False
     """Whether to verify what each pass leaves."""
     cpu: Cpu = field(default_factory=Cpu.chosen)
+    fma: bool = True
+    """Whether a multiply and an add may be fused."""
+    standalone: bool = False
+    """As in `Stages`."""
 
     def emit(self, stage: str) -> str:
         if stage not in STAGES:
@@ -50,7 +55,7 @@ class Compilation:
         kernels = self._embed_kernels()
         if stage == "ptx":
             return kernels.ptx() if kernels else ""
-        host = CpuCode(self.module, self.cpu)
+        host = self.code()
         if stage == "asm":
             return host.assembly()
         return host.llvm() + (kernels.llvm() if kernels else "")
@@ -59,7 +64,7 @@ class Compilation:
         self.lower("llvm")
         self._embed_kernels()
         self._check_externals()
-        code = CpuCode(self.module, self.cpu, owns_globals=owns_globals)
+        code = self.code(owns_globals=owns_globals)
         symbols = Symbols(self.module).ops
         variables = [
             linker_name(op, name)
@@ -71,9 +76,19 @@ class Compilation:
         return Object(code.object(), tuple(functions), tuple(variables), tuple(imports))
 
     def lower(self, last: str) -> None:
-        stages = Stages(self.device, WidenLoops(self.cpu.register_bytes, self.cpu.registers))
-        for stage in STAGES[: STAGES.index(last) + 1]:
-            run_passes(self.module, getattr(stages, stage)(), self.report, verify=self.verify)
+        run_passes(self.module, self.passes(last), self.report, verify=self.verify)
+
+    def passes(self, last: str) -> list[Pass]:
+        """Those of each stage up to this one."""
+        widen = WidenLoops(self.cpu.register_bytes, self.cpu.registers)
+        stages = Stages(self.device, widen, standalone=self.standalone)
+        names = STAGES[: STAGES.index(last) + 1]
+        return [each for name in names for each in getattr(stages, name)()]
+
+    def code(self, *, owns_globals: bool = True) -> CpuCode:
+        """Of a module that has been through all the passes."""
+        self._embed_kernels()
+        return CpuCode(self.module, self.cpu, owns_globals=owns_globals, fma=self.fma)
 
     def _embed_kernels(self) -> GpuCode | None:
         symbols = Symbols(self.module).ops
@@ -81,7 +96,7 @@ class Compilation:
         if not isinstance(kernels, ModuleOp):
             return None
         kernels.detach()
-        code = GpuCode(kernels)
+        code = GpuCode(kernels, fma=self.fma)
         erase(symbols[PTX])
         self.module.body.block.add_op(string_global(PTX, code.ptx().encode() + b"\0"))
         return code

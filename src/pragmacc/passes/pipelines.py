@@ -40,6 +40,7 @@ from pragmacc.passes.routines.bind_routine import BindRoutine
 from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
 from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
+from pragmacc.passes.routines.on_device import FoldOnDevice
 from pragmacc.passes.simd.widen import WidenLoops
 from pragmacc.passes.structure.branches import StructureBranches
 from pragmacc.passes.structure.inline import Inline
@@ -54,6 +55,9 @@ class Stages:
     device: str
     widen: WidenLoops = field(default_factory=WidenLoops)
     """With the registers of the CPU that the code is for."""
+    standalone: bool = False
+    """Whether the source is C or Fortran: other compilers must take it too, and each directive is
+    a function of its own, which has code for every device."""
 
     @property
     def is_gpu(self) -> bool:
@@ -74,7 +78,7 @@ class Stages:
             SpecializeForDevice(),
             CollapseLoops(),
             ProveIndependence(),
-            InferScalars(),
+            InferScalars(inferred="warning" if self.standalone else "remark"),
             ImplicitData(enforce_default_none=True),
             IfClauseLowering(),
             LegalizeDataValues(),
@@ -89,13 +93,17 @@ class Stages:
 
     def gpu(self) -> list[Pass]:
         """To `gpu.launch`."""
-        return [CodegenToGpu() if self.is_gpu else CodegenToCpu(simd=self.device != "host")]
+        if self.is_gpu:
+            return [FoldOnDevice("nvidia"), CodegenToGpu()]
+        if self.device == "host":
+            return [FoldOnDevice("host"), CodegenToCpu(simd=False)]
+        return [FoldOnDevice("multicore"), CodegenToCpu(simd=True)]
 
     def llvm(self) -> list[Pass]:
         """To functions, pointers and calls into the runtime."""
         return [
             LowerData(separate_memory=self.is_gpu),
-            LowerDirectives(gpu=self.is_gpu),
+            LowerDirectives(gpu=self.is_gpu, any_device=self.standalone),
             LowerPrinting(),
             LowerAtomics(),
             GuardDivisions(),

@@ -11,6 +11,7 @@ PASSES: dict[str, str] = {
     "cse": "general.cse:CSE",
     # routines
     "acc-bind-routine": "routines.bind_routine:BindRoutine",
+    "acc-fold-on-device": "routines.on_device:FoldOnDevice",
     "acc-globals-to-arguments": "routines.globals_to_arguments:GlobalsToArguments",
     "acc-implicit-declare": "routines.implicit_declare:ImplicitDeclare",
     "acc-implicit-routine": "routines.implicit_routine:ImplicitRoutine",

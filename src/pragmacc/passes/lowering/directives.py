@@ -41,6 +41,9 @@ class LowerDirectives(Pass):
 
     gpu: bool = False
     """Whether the kernels are for a GPU. Code cannot `set` a device of the other kind."""
+    any_device: bool = False
+    """Whether the program has code for every device, so that it can. An `init` that names one type
+    then chooses it, too."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         runtime = Runtime(module)
@@ -50,7 +53,7 @@ class LowerDirectives(Pass):
             lower_wait(runtime, Builder.before(op), op)
             erase(op)
         for op in find(module, acc.InitOp | acc.ShutdownOp | acc.SetOp):
-            _control_device(runtime, op, self.gpu)
+            _control_device(runtime, op, self)
         for op in find(module, acc.BoundsAccessorOp):
             replace(op, [_read_bounds(op)])
         for op in find(module, acc.DataBoundsOp):
@@ -73,19 +76,22 @@ def lower_wait(runtime: Runtime, b: Builder, directive: Operation) -> None:
             runtime.do(b, "wait_all", site, device, waiter)
 
 
-def _control_device(runtime: Runtime, op: Operation, gpu: bool) -> None:
+def _control_device(runtime: Runtime, op: Operation, options: LowerDirectives) -> None:
     assert isinstance(op, acc.InitOp | acc.ShutdownOp | acc.SetOp)
     b = Builder.before(op)
     with b.when(op.if_cond or 1):
         if isinstance(op, acc.SetOp):
             call, types = "set_device", [op.device_type] if op.device_type else []
-            if any(each.data in (_CPUS if gpu else [acc.DeviceType.NVIDIA]) for each in types):
+            others = _CPUS if options.gpu else [acc.DeviceType.NVIDIA]
+            if not options.any_device and any(each.data in others for each in types):
                 message = (
                     "this code is compiled for another kind of device; choose it before the call"
                 )
                 b.require(False, message, Fault.DEVICE.name)
         else:
             call, types = op.name.removeprefix("acc."), list(op.device_types or [])
+            if options.any_device and call == "init" and len(types) == 1:
+                call = "set_device"
         names = [runtime.text(b, each.data) for each in types]
         if not names and (op.device_num is not None or not isinstance(op, acc.SetOp)):
             names = [b.emit(llvm.ZeroOp(result_types=[POINTER]))]

@@ -28,8 +28,9 @@ class BuildRuntime(build_ext):
         parts = self.compiler.object_filenames(ext.sources, output_dir=self.build_temp)
         whole = str(Path(self.get_ext_fullpath(ext.name)).with_name(EMBEDDED))
         self.spawn([self.compiler.compiler[0], "-r", "-nostdlib", *parts, "-o", whole])
-        # The runtime's own names must not clash with those of the program that it becomes part of.
-        self.spawn(["objcopy", "--localize-hidden", "--strip-debug", whole])
+        # The runtime's names must not clash with those of the program that it becomes part of.
+        private = ["--localize-hidden", "--wildcard", "--weaken-symbol=acc_*"]
+        self.spawn(["objcopy", *private, "--strip-debug", whole])
 
     def copy_extensions_to_source(self):
         super().copy_extensions_to_source()

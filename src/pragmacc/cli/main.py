@@ -13,6 +13,7 @@ COMMANDS = {
     # Each is a module of this package with `main(argv) -> int`.
     "run": "build and run a program",
     "emit": "print a program at one stage of compilation",
+    "cc": "compile and link C, with the flags of gcc",
     "devices": "list the devices, and why one cannot run",
     "opt": "run passes over MLIR text",
 }
@@ -36,6 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         subject = f"{failure.filename}: " if failure.filename else ""
         return _fail(f"pragmacc: error: {subject}{failure.strerror or failure}")
     return status
+
+
+def cc() -> int:
+    """The `pragmacc-cc` command, for build systems that want a compiler's name in one word."""
+    return main(["cc", *sys.argv[1:]])
 
 
 def _fail(message: str) -> int:

@@ -1,0 +1,145 @@
+"""Makes objects: the host compiler's part of a file, merged with its device code and its IR."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from xdsl.dialects.builtin import ModuleOp
+
+from pragmacc.backends.unit import Unit
+from pragmacc.diagnostics import Diagnostic, Report, note
+from pragmacc.dialects.parser import parse
+from pragmacc.dialects.printer import to_text
+from pragmacc.driver.toolchain import routines
+from pragmacc.driver.toolchain.command import DEVICES, Input, Mode, Step
+from pragmacc.driver.toolchain.language import Language
+from pragmacc.driver.toolchain.lowering import Lowering, Settings
+from pragmacc.driver.toolchain.march import cpu_for, needs_of
+from pragmacc.driver.toolchain.records import Record
+from pragmacc.errors import Error
+from pragmacc.runtime import cuda
+
+_LOCAL_LABEL = re.compile(rb'("(?:[^"\\\n]|\\.)*")|\.L(?=\w|\.)')
+
+
+def settings_of(language: Language) -> Settings:
+    command = language.command
+    if command.says("-m32", "-mx32"):
+        raise Error("directives can be compiled only for 64-bit programs")
+    if "nvidia" in (command.devices or ()) and not cuda.is_installed():
+        raise Error(f"cannot compile for 'nvidia': {cuda.MISSING}")
+    optional = ["nvidia"] if command.devices is None and cuda.is_installed() else []
+    return Settings(
+        list(dict.fromkeys(["host", *(command.devices or ["multicore"]), *optional])),
+        optional,
+        cpu_for(command, language.host),
+        fma=command.setting("-ffp-contract") != "off",
+        shows_remarks=command.shows_remarks,
+        shows_warnings=not command.says("-w"),
+    )
+
+
+def identity_of(text: bytes) -> str:
+    return "u" + hashlib.sha256(text).hexdigest()[:12]
+
+
+def compile_source(
+    language: Language, source: Input, text: bytes, output: str, folder: Path
+) -> None:
+    """`text` is what the language has read. Temporary files go into `folder`."""
+    mode = Mode.OBJECT if language.command.mode is Mode.LINK else language.command.mode
+    settings, identity, report = settings_of(language), identity_of(text), Report()
+    lifted = language.lift(text, identity, report)
+    report.raise_errors()
+    _show(settings, dict.fromkeys(report.diagnostics, settings.devices))
+    host_part, our_part = folder / "host.o", folder / "device.o"
+    language.compile_host(lifted.host, mode, str(host_part))
+
+    module, entries, exported = lifted.module, list(lifted.entries), list(lifted.routines)
+    unit = Unit(source.path, identity, entries, settings.cpu)
+    unit.add_dispatchers()
+    routines.prune(module, [*entries, *exported], constructors=True)
+    whole = module.clone() if exported else module
+    routines.prune(module, entries, constructors=True)
+    lacking = routines.lacking(module)
+    if lacking or exported:
+        routines.prune(whole, exported + entries * bool(lacking), constructors=bool(lacking))
+        later = settings.packed() if lacking else None
+        ir = to_text(whole, debuginfo=True)
+        unit.add_record(Record(source.path, identity, ir, exported, entries, later).packed())
+    unit.need(sorted({*lacking, *routines.lacking(whole)}))
+    if lacking:
+        unit.await_code()
+    else:
+        _add_code(unit, source.path, module, settings, {})
+
+    if mode is Mode.ASSEMBLY:
+        ours = _LOCAL_LABEL.sub(lambda x: x[1] or b".Lpragmacc.", unit.assembly().encode())
+        _write(output, host_part.read_bytes() + b"\t.text\n" + ours)
+    elif mode is Mode.OBJECT:
+        our_part.write_bytes(unit.object())
+        linker = [x for x in language.command.flags(Step.LINK) if x.startswith(("-B", "-fuse-ld"))]
+        language.host.run(["-r", "-nostdlib", *linker, str(host_part), str(our_part), "-o", output])
+
+
+def _write(output: str, data: bytes) -> None:
+    if output == "-":
+        sys.stdout.buffer.write(data)
+    else:
+        Path(output).write_bytes(data)
+
+
+def compile_records(
+    records: Sequence[Record], in_libraries: Callable[[], Iterable[Record]], folder: Path
+) -> list[str]:
+    """Answers with an object for each of a program's files that has awaited the link step."""
+    index = routines.Index(records, in_libraries)
+    objects: list[str] = []
+    for record in records:
+        if record.settings is None:
+            continue
+        module, settings = parse(record.module), Settings.unpacked(record.settings)
+        sources = routines.complete(module, record, index)
+        unit = Unit(record.file, record.identity, record.entries, settings.cpu)
+        _add_code(unit, record.file, module, settings, sources)
+        objects.append(str(folder / f"{record.identity}.o"))
+        Path(objects[-1]).write_bytes(unit.object())
+    return objects
+
+
+def _add_code(
+    unit: Unit, file: str, module: ModuleOp, settings: Settings, sources: dict[str, str]
+) -> None:
+    lowering = Lowering(settings)
+    lowering.run(module)
+    absences = {
+        device: f"{file} was compiled without it\nnote: name it in -acc, as in -acc={device}"
+        for device in DEVICES.values()
+        if device not in lowering.code
+    }
+    for device, failure in lowering.failures.items():
+        first = failure.diagnostics[0]
+        absences[device] = f"{first.position or file}: {first.message}"
+        advice = note(
+            f"the program will not run on '{device}'; with -acc=multicore this is not tried"
+        )
+        lowering.said[Diagnostic("warning", first.position, first.message, (advice,))] = [device]
+    _show(settings, lowering.said)
+    unit.add_code(lowering.code, absences, needs_of(settings.cpu), sources)
+
+
+def _show(settings: Settings, said: dict[Diagnostic, list[str]]) -> None:
+    """In the order of the source. A remark takes one line, and names the devices that it is for."""
+
+    def place(each: Diagnostic) -> tuple[str, int]:
+        return (each.position.file, each.position.line) if each.position else ("", 0)
+
+    for each in sorted(said, key=place):
+        devices = [x for x in dict.fromkeys(said[each]) if x != "host" or settings.devices == [x]]
+        if each.severity == "warning" and settings.shows_warnings:
+            print(each.render(), file=sys.stderr)
+        elif each.severity == "remark" and settings.shows_remarks and devices:
+            where = f"{each.position}: " if each.position else ""
+            print(f"{where}remark: {each.message} [{', '.join(devices)}]", file=sys.stderr)

@@ -10,9 +10,9 @@ from typing import Protocol, cast
 from pragmacc.errors import Error
 from pragmacc.runtime.devices import DEVICES
 
-_LANGUAGES = {".mlir": "mlir", ".py": "python"}
+_LANGUAGES = {".mlir": "mlir", ".py": "python", ".c": "c"}
 """The module of `cli.languages` for each suffix. A file with any other is MLIR text."""
-_NOT_YET = {".c": "C", ".f90": "Fortran", ".f": "Fortran"}
+_NOT_YET = {".cpp": "C++", ".cc": "C++", ".cxx": "C++", ".f90": "Fortran", ".f": "Fortran"}
 
 
 class Language(Protocol):

@@ -14,7 +14,7 @@ class HostFailed(Exception):
     """The host compiler has said why, and this is its status."""
 
     def __init__(self, status: int) -> None:
-        self.status = status if status > 0 else 128 - status
+        self.status = shell_status(status)
 
 
 class Host:
@@ -59,6 +59,11 @@ class Host:
             show(result.stderr or b"")
             raise HostFailed(result.returncode)
         return result
+
+
+def shell_status(status: int) -> int:
+    """`subprocess` gives a signal as a negative number."""
+    return status if status >= 0 else 128 - status
 
 
 def show(messages: bytes) -> None:

@@ -16,7 +16,6 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from pragmacc.analysis.effects import is_pure
 from pragmacc.analysis.memory import final_uses
-from pragmacc.analysis.storage import bytes_of
 from pragmacc.ir import attributes
 from pragmacc.ir.editing import body_ops
 from pragmacc.ir.types import bit_width, is_float, is_integer, is_pointer, layout_of
@@ -72,7 +71,7 @@ def end_of_members(members: Iterable[Attribute]) -> int:
 class Lanes:
     """Raises `CannotWiden` for a loop that has no SIMD form."""
 
-    def __init__(self, loop: scf.ParallelOp) -> None:
+    def __init__(self, loop: scf.ParallelOp | scf.ForOp) -> None:
         self.loop = loop
         self._strides: dict[SSAValue, Stride] = {loop.body.block.args[0]: 1}
         self.private: dict[SSAValue, int] = {}
@@ -164,8 +163,8 @@ class Lanes:
             if not is_store and not isinstance(user, llvm.LoadOp):
                 raise CannotWiden("the address of a private variable is passed on")
             sizes.add(size_in_memory((user.operands if is_store else user.results)[0].type))
-        if len(sizes) > 1 or bytes_of(op) is None:
-            raise CannotWiden("it has a private variable of mixed or unknown size")
+        if len(sizes) > 1 or not self.is_uniform(op.size):
+            raise CannotWiden("it has a private variable of mixed types or varying size")
         self.private[op.res] = self._strides[op.res] = max(sizes, default=1)
 
     def _access(self, op: llvm.LoadOp | llvm.StoreOp) -> None:

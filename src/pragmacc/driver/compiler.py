@@ -23,7 +23,7 @@ from pragmacc.passes.lowering.nvidia_kernels import DEVICE_MODULE, PTX
 from pragmacc.passes.manager import run_passes
 from pragmacc.passes.pipelines import Stages
 from pragmacc.passes.runtime_calls import string_global
-from pragmacc.passes.simd.widen import WidenLoops
+from pragmacc.passes.simd.vectorize import Vectorize
 
 STAGES = ("acc", "codegen", "gpu", "llvm", "asm", "ptx")
 
@@ -80,8 +80,8 @@ class Compilation:
 
     def passes(self, last: str) -> list[Pass]:
         """Those of each stage up to this one."""
-        widen = WidenLoops(self.cpu.register_bytes, self.cpu.registers)
-        stages = Stages(self.device, widen, standalone=self.standalone)
+        vectorize = Vectorize(self.cpu.register_bytes, self.cpu.registers)
+        stages = Stages(self.device, vectorize, standalone=self.standalone)
         names = STAGES[: STAGES.index(last) + 1]
         return [each for name in names for each in getattr(stages, name)()]
 

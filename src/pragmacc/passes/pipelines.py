@@ -14,7 +14,6 @@ from pragmacc.passes.constructs.recipe_materialization import RecipeMaterializat
 from pragmacc.passes.constructs.select_device_type import SelectDeviceType
 from pragmacc.passes.constructs.specialize_for_device import SpecializeForDevice
 from pragmacc.passes.cpu.cg_to_cpu import CodegenToCpu
-from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.cg_to_gpu import CodegenToGpu
 from pragmacc.passes.gpu.native_math import NativeMath
 from pragmacc.passes.lowering.allocations import LowerAllocations
@@ -41,7 +40,7 @@ from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
 from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
 from pragmacc.passes.routines.on_device import FoldOnDevice
-from pragmacc.passes.simd.widen import WidenLoops
+from pragmacc.passes.simd.vectorize import Vectorize
 from pragmacc.passes.structure.branches import StructureBranches
 from pragmacc.passes.structure.inline import Inline
 
@@ -53,7 +52,7 @@ class Stages:
     """Each stage's passes for one device. A stage starts from what the one before it leaves."""
 
     device: str
-    widen: WidenLoops = field(default_factory=WidenLoops)
+    vectorize: Vectorize = field(default_factory=Vectorize)
     """With the registers of the CPU that the code is for."""
     standalone: bool = False
     """Whether the source is C or Fortran: other compilers must take it too, and each directive is
@@ -84,7 +83,7 @@ class Stages:
             LegalizeDataValues(),
             SplitKernels(),
             LoopTiling(innermost_first=True, collapse_tiles=True),
-            AssignParallelism(),
+            AssignParallelism(cpu=self.device == "multicore"),
         ]
 
     def codegen(self) -> list[Pass]:
@@ -111,13 +110,10 @@ class Stages:
             ExpandArithmetic(),
             LowerAllocations(),
             FlattenMemrefs(),
-            *(self._simd() if self.device == "multicore" else []),
+            *([self.vectorize] if self.device == "multicore" else []),
             LowerFaults(),
             OutlineKernels(),
             AddEntryPoints(),
             KernelsToNvidia() if self.device == "nvidia" else KernelsToCpu(),
             RemoveUnusedSymbols(),
         ]
-
-    def _simd(self) -> list[Pass]:
-        return [Canonicalize(), self.widen]

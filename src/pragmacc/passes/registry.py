@@ -58,6 +58,11 @@ PASSES: dict[str, str] = {
     "acc-chunk-loops": "cpu.chunk_loops:ChunkLoops",
     "acc-order-reductions": "cpu.order_reductions:OrderReductions",
     # simd
+    "band-loops": "simd.bands:BandLoops",
+    "interchange-loops": "simd.interchange:InterchangeLoops",
+    "promote-accumulations": "simd.accumulations:PromoteAccumulations",
+    "split-complex": "simd.complex_parts:SplitComplex",
+    "vectorize-kernels": "simd.vectorize:Vectorize",
     "widen-loops": "simd.widen:WidenLoops",
     # gpu
     "acc-cg-to-gpu": "gpu.cg_to_gpu:CodegenToGpu",

@@ -48,6 +48,7 @@ SIGNATURES = {
     "free": "p>",
     "temporary": "pi>p",
     "drop_temporary": "p>",
+    "cores": ">i",
     "launch": "ppi>",
     "barrier": "p>",
     "warp_barrier": "pi>",

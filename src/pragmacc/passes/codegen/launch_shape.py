@@ -1,8 +1,8 @@
 """Settles every width of a launch (OpenACC 3.3, sections 2.5.10 to 2.5.12).
 
 On a CPU, a gang is one thread whose vector loops become SIMD, unless the region can tell its
-threads apart. An open number of gangs follows the work to be done and never the number of cores,
-so a result does not depend on the machine, and a small loop stays on the calling thread.
+threads apart. An open number of gangs follows the work to be done, so that a small loop stays on
+the calling thread. The number of cores counts only where no result can depend on it.
 
 On a GPU, an open vector length is 128, or a warp beside workers, and gangs cover the loop. Widths
 are clamped to what every device has: 1024 threads a block and 65535 gangs in the second and third
@@ -43,9 +43,11 @@ from pragmacc.ir.editing import all_ops, enclosing, erase, find
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.allocations import allocated_bytes
+from pragmacc.passes.codegen.cpu_gangs import CpuGangs
 from pragmacc.passes.codegen.hoisting import Host
-from pragmacc.passes.codegen.regions import in_order
+from pragmacc.passes.codegen.regions import in_order, power_of_two_below
 from pragmacc.passes.codegen.work import cost, trips
+from pragmacc.passes.runtime_calls import Runtime
 
 WARP = 32
 BLOCK_LIMIT = 1024
@@ -54,10 +56,6 @@ _GRID_LIMITS = {ParDim.BLOCK_X: 2**31 - 1, ParDim.BLOCK_Y: 65535, ParDim.BLOCK_Z
 _CPU_GRAIN = 32768
 """The least work, in simple operations, that is worth a gang of its own."""
 _CPU_GANGS = 256
-LANES, ROWS = 32, 4
-"""A CPU's gang does best with a multiple of so many iterations of a vector loop, or of another."""
-_FEW_GANGS = 16
-"""Up to so many, more gangs count for more than fuller ones."""
 _GPU_GANGS = 65535
 _GPU_REDUCING_GANGS = 2048
 _GPU_PRIVATE_BYTES = 256 << 20
@@ -74,6 +72,7 @@ class LaunchShape(Pass):
     """Whether the launch is for a GPU."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
+        runtime = Runtime(module)
         for region in find(module, acc.ComputeRegionOp):
             host = Host(region)
             b = host.b
@@ -92,7 +91,8 @@ class LaunchShape(Pass):
                     widths[dim] = b.min(asked[dim], _GRID_LIMITS[dim]) if self.gpu else asked[dim]
             if open_gangs := [dim for dim in reversed(GANGS) if dim in open_dims]:
                 budget = _gpu_budget(host, widths) if self.gpu else _cpu_budget(host)
-                _share_gangs(host, loops, open_gangs, budget, widths)
+                cpu = None if VECTOR in widths else CpuGangs(host, runtime)
+                _share_gangs(host, loops, open_gangs, budget, widths, cpu)
             _set_widths(b, region, widths)
 
 
@@ -112,15 +112,8 @@ def _block(
     if workers.known == 1:
         return {VECTOR: lanes, WORKER: workers}
     if any(dims_of(op) & THREADS == {WORKER} for op in all_ops(region)):
-        lanes = _power_of_two_below(b, lanes, WARP)
+        lanes = power_of_two_below(b, lanes, WARP)
     return {VECTOR: lanes, WORKER: b.min(workers, b(BLOCK_LIMIT) / lanes)}
-
-
-def _power_of_two_below(b: Builder, count: Value, most: int) -> Value:
-    power = b(1)
-    for exponent in range(1, most.bit_length()):
-        power = b.select(count >= 1 << exponent, 1 << exponent, power)
-    return power
 
 
 def _keep_asked_widths(region: acc.ComputeRegionOp, asked: _Widths) -> None:
@@ -139,7 +132,7 @@ def _worth(host: Host, least: int, per_setup: Value) -> Value:
 
 
 def _cpu_budget(host: Host) -> Value:
-    return _power_of_two_below(host.b, _worth(host, _CPU_GRAIN, host.b(32)), _CPU_GANGS)
+    return power_of_two_below(host.b, _worth(host, _CPU_GRAIN, host.b(32)), _CPU_GANGS)
 
 
 def _gpu_budget(host: Host, widths: _Widths) -> Value:
@@ -165,7 +158,12 @@ def _may_be_per_thread(op: Operation) -> bool:
 
 
 def _share_gangs(
-    host: Host, loops: list[scf.ParallelOp], dims: list[ParDim], budget: Value, widths: _Widths
+    host: Host,
+    loops: list[scf.ParallelOp],
+    dims: list[ParDim],
+    budget: Value,
+    widths: _Widths,
+    cpu: CpuGangs | None,
 ) -> None:
     """Each dimension takes what its longest loop can use of the gangs that are left."""
     b = host.b
@@ -177,10 +175,7 @@ def _share_gangs(
                     widths[each] for each in in_order(dims_of(loop)) if each in widths
                 )
                 count = b.ceil_div(trips(host, loop), beside)
-                if VECTOR not in widths:
-                    run = LANES if VECTOR in dims_of(loop) else ROWS
-                    count = b.max(b.min(count, _FEW_GANGS), count / run)
-                useful = b.max(useful, count)
+                useful = b.max(useful, cpu.for_loop(loop, count) if cpu else count)
         if any(dim in dims_of(loop) and _wants_its_total(loop) for loop in loops):
             useful = b(1)
         widths[dim] = b.max(b.min(useful, budget), 1)

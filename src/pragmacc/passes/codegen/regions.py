@@ -3,7 +3,8 @@
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 
-from xdsl.dialects import gpu, scf
+from xdsl.dialects import gpu, math, scf
+from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from pragmacc.analysis.storage import GANGS, THREADS, VECTOR, WORKER, Dims, dims_around, dims_of
@@ -77,6 +78,15 @@ def trip_count(b: Builder, lower: Operand, upper: Operand, step: Operand) -> Val
 def trip_counts(b: Builder, loop: scf.ParallelOp) -> list[Value]:
     bounds = zip(loop.lowerBound, loop.upperBound, loop.step, strict=True)
     return [trip_count(b, *each) for each in bounds]
+
+
+def power_of_two_below(b: Builder, count: Value, most: int) -> Value:
+    """The greatest that exceeds neither, or 1."""
+    bounded = b.max(b.min(count, most), 1)
+    if bounded.known is not None:
+        return b(1 << bounded.known.bit_length() - 1)
+    zeros = b.emit(math.CountLeadingZerosOp(b.cast(bounded, i64).ssa))
+    return b.cast(b(1, i64) << 63 - zeros, INDEX)
 
 
 def split_index(b: Builder, index: Value, counts: Sequence[Value]) -> list[Value]:

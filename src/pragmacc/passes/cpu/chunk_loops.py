@@ -28,10 +28,11 @@ from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import defined_in, erase, find, inline_region, replace
 from pragmacc.ir.types import INDEX
 from pragmacc.passes.base import Pass
-from pragmacc.passes.codegen.launch_shape import LANES, ROWS
+from pragmacc.passes.codegen.cpu_gangs import LANES, ROWS
 from pragmacc.passes.codegen.regions import (
     Launch,
     iteration,
+    power_of_two_below,
     split_index,
     start_values,
     trip_counts,
@@ -120,14 +121,14 @@ def _share(launch: Launch, loop: scf.ParallelOp) -> list[scf.ParallelOp]:
 
 
 def _run(b: Builder, total: Value, gangs: Value, gang: Value, most: int) -> tuple[Value, Value]:
-    """A gang's first iteration, and the one after its last. Where each gang has enough, a run is
-    a multiple of `most`, so that only the last has a remainder."""
+    """A gang's first iteration, and the one after its last. A run is a multiple of a power of two
+    up to `most`, so that only the last has a remainder."""
     if gangs.known == 1 and gang.known == 0:
         return b(0), total
-    unit = b.select(total >= gangs * most, most, 1)
+    unit = power_of_two_below(b, total / (gangs * 2), most)
     units = b.ceil_div(total, unit)
     each, more = units / gangs, units % gangs
-    first, end = (b.min((n * each + b.min(n, more)) * unit, total) for n in (gang, gang + 1))
+    first, end = (b.min((n * each + n * more / gangs) * unit, total) for n in (gang, gang + 1))
     return first, end
 
 

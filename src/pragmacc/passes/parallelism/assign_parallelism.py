@@ -59,6 +59,9 @@ _Routines = dict[str | None, acc.ParLevel]
 class AssignParallelism(Pass):
     name: ClassVar[str] = "acc-assign-parallelism"
 
+    cpu: bool = False
+    """Give `worker` to the loop right around a vector loop too, so that it stays independent."""
+
     def apply(self, module: ModuleOp, report: Report) -> None:
         prepare_loops(module, report)
         for loop in find(module, acc.LoopOp):
@@ -69,7 +72,7 @@ class AssignParallelism(Pass):
             if scopes := loop_scopes(function):
                 roles = Roles(function)
                 for scope in scopes:
-                    _Assigner(scope, roles, routines, report).run()
+                    _Assigner(scope, roles, routines, report, self.cpu).run()
 
 
 @dataclass(eq=False)
@@ -112,8 +115,11 @@ def _nodes(root: Operation, routines: _Routines) -> Iterator[_Node]:
 
 
 class _Assigner:
-    def __init__(self, scope: Operation, roles: Roles, routines: _Routines, report: Report) -> None:
+    def __init__(
+        self, scope: Operation, roles: Roles, routines: _Routines, report: Report, cpu: bool
+    ) -> None:
         self.scope = scope
+        self.cpu = cpu
         self.roles = roles
         self.report = report
         self.roots = list(_nodes(scope, routines))
@@ -191,6 +197,8 @@ class _Assigner:
             levels.append(_WORKER)
         if _VECTOR in free and self._is_best_for_vector(node):
             levels.append(_VECTOR)
+        elif self.cpu and _WORKER in free and not levels and _is_next_to_innermost(node):
+            levels.append(_WORKER)
         return levels
 
     def _may_have_lanes(self, loop: Operation, has_gangs: bool = False) -> bool:
@@ -238,6 +246,10 @@ class _Assigner:
         else:
             how = "in order"
         self.report.remark(position_of(loop), f"this loop runs {how}")
+
+
+def _is_next_to_innermost(node: _Node) -> bool:
+    return not any(each.is_open for child in node.children for each in child.below())
 
 
 def _give(loop: acc.LoopOp, levels: list[int]) -> None:

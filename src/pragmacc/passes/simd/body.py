@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 
 from xdsl.dialects import cf, llvm, scf, vector
-from xdsl.dialects.builtin import DenseArrayBase, i1, i8, i64
+from xdsl.dialects.builtin import i1, i8, i64
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from pragmacc.analysis.effects import is_speculatable
 from pragmacc.analysis.lanes import size_in_memory
-from pragmacc.analysis.storage import bytes_of
-from pragmacc.dialects import extra
 from pragmacc.ir.builder import Value
-from pragmacc.ir.descriptor import view
 from pragmacc.ir.editing import body_ops, captures
-from pragmacc.ir.types import bit_width, is_vector, memref_of
+from pragmacc.ir.types import bit_width
+from pragmacc.passes.simd.accesses import widen_access
+from pragmacc.passes.simd.nests import Access
 from pragmacc.passes.simd.values import Wide
 
 _SHORT_BRANCH = 12
@@ -41,12 +40,13 @@ def _widen(w: Wide, op: Operation) -> None:
     elif isinstance(op, scf.WhileOp):
         _while(w, op)
     elif isinstance(op, llvm.AllocaOp):
-        size = w.b((bytes_of(op) or 0) * w.width, i64)
+        each = size_in_memory(op.properties["elem_type"]) * w.width
+        size = w.b.cast(w.scalar(op.size), i64) * each
         w.scalars[op.res] = w.b.emit(llvm.AllocaOp(size.ssa, i8, 64)).ssa
     elif lanes.is_uniform(*op.operands):
         w.b.place(op.clone(w.scalars))
-    elif isinstance(op, llvm.LoadOp | llvm.StoreOp):
-        _access(w, op)
+    elif isinstance(op, Access):
+        widen_access(w, op)
     elif isinstance(op, cf.AssertOp):
         holds = ~w.any(w.running_and(~w.vector(op.arg)))
         w.b.place(op.clone({op.arg: holds.ssa}))
@@ -57,44 +57,6 @@ def _widen(w: Wide, op: Operation) -> None:
         w.b.place(op.clone(w.scalars))
     elif not isinstance(op, llvm.GEPOp):
         w.elementwise(op)
-
-
-def _access(w: Wide, op: llvm.LoadOp | llvm.StoreOp) -> None:
-    b, stored = w.b, w.vector(op.value) if isinstance(op, llvm.StoreOp) else None
-    element = op.value.type if isinstance(op, llvm.StoreOp) else op.dereferenced_value.type
-    size, stride = size_in_memory(element), w.lanes.stride(op.ptr)
-    array, type, mask = memref_of(element, [None]), w.type(element), w.mask
-
-    def in_memory_order(values: Value) -> Value:
-        return values if stride == size else _reversed(w, values)
-
-    if stride in (size, -size):
-        start = b.advance(w.scalar(op.ptr), 0 if stride == size else (1 - w.width) * size)
-        if mask is None:
-            if stored is not None:
-                b.insert(llvm.StoreOp(in_memory_order(stored).ssa, start.ssa, size))
-            else:
-                w.bind(op.results, [in_memory_order(b.emit(llvm.LoadOp(start.ssa, type, size)))])
-            return
-        place, lanes = view(b, start, array, [w.width]).ssa, in_memory_order(mask).ssa
-        if stored is not None:
-            b.insert(vector.MaskedStoreOp(place, b.ssa([0]), lanes, in_memory_order(stored).ssa))
-        else:
-            load = vector.MaskedLoadOp(place, b.ssa([0]), lanes, w.splat(0, element).ssa, type)
-            w.bind(op.results, [in_memory_order(b.emit(load))])
-        return
-    base, offsets = w.addresses(op.ptr, size)
-    places = view(b, base, array, [0]).ssa, b.ssa([0]), offsets.ssa, (mask or w.splat(True, i1)).ssa
-    if stored is not None:
-        b.insert(extra.ScatterOp(*places, stored.ssa))
-    else:
-        w.bind(op.results, [b.emit(extra.GatherOp(*places, w.splat(0, element).ssa))])
-
-
-def _reversed(w: Wide, values: Value) -> Value:
-    order = DenseArrayBase.from_list(i64, range(w.width - 1, -1, -1))
-    assert is_vector(values.type)
-    return w.b.emit(vector.ShuffleOp(values.ssa, values.ssa, order, result_type=values.type))
 
 
 def _lane_by_lane(w: Wide, op: Operation) -> None:

@@ -12,6 +12,8 @@ from pragmacc.analysis.storage import bytes_of
 from pragmacc.ir.editing import all_ops, captures, find
 from pragmacc.ir.types import is_float
 from pragmacc.ir.values import integer_of
+from pragmacc.passes.simd.nests import Access, is_contiguous, is_loop, moved_value
+from pragmacc.passes.simd.panels import panels
 
 _USUAL_TRIPS = 256
 _MOST_PRIVATE_BYTES = 256 * 1024
@@ -24,6 +26,11 @@ class Machine:
     register_bytes: int
     registers: int
 
+    @property
+    def has_masks(self) -> bool:
+        """Whether a masked access costs no more than another, as with AVX-512."""
+        return self.register_bytes >= 64
+
 
 def known_trips(loop: Operation) -> int | None:
     if not isinstance(loop, scf.ForOp | scf.ParallelOp):
@@ -34,8 +41,8 @@ def known_trips(loop: Operation) -> int | None:
     return max(math.ceil((upper - lower) / step), 0)
 
 
-def is_loop(op: Operation) -> bool:
-    return isinstance(op, scf.ForOp | scf.ParallelOp | scf.WhileOp)
+def is_short(loop: Operation) -> bool:
+    return trips(loop) < 16
 
 
 def trips(op: Operation) -> int:
@@ -49,6 +56,12 @@ def own_cost(op: Operation) -> float:
     if is_division(op) or op.name in ("arith.divf", "math.sqrt"):
         return 5
     return 25 if op.name.startswith("math.") and op.name[5:] not in _CHEAP_MATH else 1
+
+
+def vector_work(lanes: Lanes, root: Operation) -> float:
+    """Of one pass over the ops in `root` that become vector ops."""
+    ops = all_ops(root)
+    return sum(own_cost(op) for op in ops if any(lanes.stride(x) is None for x in op.results))
 
 
 def lanes_per_register(lanes: Lanes, machine: Machine) -> int:
@@ -69,8 +82,7 @@ def registers_per_value(lanes: Lanes, machine: Machine) -> int:
     inner = [op for op in ops if is_loop(op) and op not in lanes.serial]
     if inner:
         live = max(len(_live_in(lanes, op)) for op in inner)
-        most = 2 if any(op in lanes.divergent for op in inner) else 8
-        count = min(machine.registers * 3 // 4 // max(live, 1), most) if most > 2 else most
+        count = min(max(machine.registers * 3 // 4 // max(live, 1), 2), 4)
     else:
         count = 4 if sum(map(own_cost, ops)) <= 32 else 2
     if any(op in lanes.serial for op in ops):
@@ -86,10 +98,17 @@ def _live_in(lanes: Lanes, loop: Operation) -> list[SSAValue]:
     return [value for value in values if lanes.stride(value) is None]
 
 
+def close_spacing(lanes: Lanes, access: Access) -> int:
+    """How many elements apart the lanes' are, if whole vectors and a shuffle can move them."""
+    spacing, rest = divmod(lanes.stride(access.ptr) or 0, size_in_memory(moved_value(access).type))
+    return spacing if 2 <= spacing <= 4 and not rest else 0
+
+
 def widened_cost(lanes: Lanes, machine: Machine) -> float:
     """Of the whole loop."""
     width, count = lanes_per_register(lanes, machine), trips(lanes.loop)
     shared = 1 / registers_per_value(lanes, machine)
+    packed = {panel.load for panel in panels(lanes)}
 
     def of_block(block: Block) -> float:
         return sum(map(of_op, block.ops))
@@ -103,9 +122,10 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
         is_scalar = all(lanes.stride(value) is not None for value in (*op.operands, *op.results))
         if is_scalar and (not isinstance(op, llvm.StoreOp) or lanes.is_uniform(op.ptr)):
             return own_cost(op) * shared
-        if isinstance(op, llvm.LoadOp | llvm.StoreOp):
-            size = size_in_memory((op.results or op.operands)[0].type)
-            return 1 if lanes.stride(op.ptr) in (size, -size) else 2 * width
+        if isinstance(op, Access):
+            if op in packed or is_contiguous(lanes, op):
+                return 1
+            return 1 + spacing if (spacing := close_spacing(lanes, op)) else 2 * width
         return own_cost(op) * (width if is_division(op) else 1)
 
     return math.ceil(count / width) * of_block(lanes.loop.body.block) + 12 * len(lanes.loop.results)

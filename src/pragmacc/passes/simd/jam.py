@@ -14,55 +14,50 @@ from pragmacc.analysis.effects import accesses, is_allocation
 from pragmacc.analysis.lanes import Lanes
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import all_ops, body_ops, captures, clone_body, find
-from pragmacc.passes.codegen.launch_shape import ROWS
+from pragmacc.passes.codegen.cpu_gangs import ROWS
 from pragmacc.passes.codegen.regions import combiners
 from pragmacc.passes.simd import costs
+from pragmacc.passes.simd.nests import is_loop
 
 
 def around(loop: scf.ParallelOp, machine: costs.Machine) -> list[tuple[scf.ParallelOp, int]]:
     """The loops to widen in place of `loop`, and how many outer iterations each holds."""
     outer = loop.parent_op()
-    if not isinstance(outer, scf.ParallelOp) or costs.trips(outer) < ROWS:
+    if not isinstance(outer, scf.ParallelOp) or len(find(outer, scf.ParallelOp)) != 2:
         return [(loop, 1)]
     rows = _Rows(outer)
-    if (
-        len(find(outer, scf.ParallelOp)) != 2
-        or not rows.is_fused(loop)
-        or not _gains(rows, loop, machine)
-    ):
+    if not rows.is_fused(loop) or not _gains(rows, Lanes(loop), machine):
         return [(loop, 1)]
-    b = Builder.before(outer)
-    lower, upper = b(outer.lowerBound[0]), b(outer.upperBound[0])
-    whole = lower + (b.max(upper - lower, 0) & -ROWS)
-    with b.fold(lower, whole, ROWS, outer.initVals) as tiles:
-        names = [{outer.body.block.args[0]: (tiles.index + row).ssa} for row in range(ROWS)]
-        for parts in rows.copy(b, outer.body.block, names):
-            pairs = zip(combiners(outer), tiles.values, parts, strict=True)
-            tiles.values = [b(clone_body(region, b, [x, y])[0]) for region, x, y in pairs]
-        (tile,) = find(b.block, scf.ParallelOp)
-    outer.operands = [whole.ssa, *outer.operands[1:3], *b.ssa(tiles.values)]
+    (tile,) = find(rows.unroll(), scf.ParallelOp)
     return [(tile, ROWS), (loop, 1)]
 
 
-def _gains(rows: "_Rows", loop: scf.ParallelOp, machine: costs.Machine) -> bool:
+def inside(loop: scf.ParallelOp, machine: costs.Machine) -> int:
+    """For independent loops right inside `loop`. Answers with how many iterations run at once."""
+    lanes, count = Lanes(loop), 1
+    for rows in [_Rows(op) for op in loop.body.block.ops if isinstance(op, scf.ParallelOp)]:
+        if _gains(rows, lanes, machine):
+            rows.unroll()
+            count = ROWS
+    return count
+
+
+def _gains(rows: "_Rows", lanes: Lanes, machine: costs.Machine) -> bool:
     """Whether the rows share a vector that the innermost work loads, and their accumulators fit."""
-    lanes = Lanes(loop)
-    inner = [op for op in all_ops(loop.body) if costs.is_loop(op)]
-    if lanes.serial or lanes.divergent.intersection(inner) or find(loop, llvm.AllocaOp):
+    outer, loop = rows.outer, lanes.loop
+    work = loop if outer.is_ancestor(loop) else outer
+    inner = [op for op in all_ops(work.body) if is_loop(op)]
+    if lanes.serial or lanes.divergent.intersection(inner) or find(work, llvm.AllocaOp):
         return False
-    if not all(map(rows.is_fused, inner)) or any(
-        (costs.known_trips(op) or 99) < 16 for op in inner
-    ):
+    if costs.trips(outer) < ROWS or not all(map(rows.is_fused, inner)):
         return False
-    carried = max(len(op.results) for op in (loop, *inner))
-    innermost = inner[-1] if inner else loop
-    shared = [
-        op
-        for op in find(innermost, llvm.LoadOp)
-        if rows.is_shared(op) and not lanes.is_uniform(op.ptr)
-    ]
-    is_light = sum(map(costs.own_cost, all_ops(innermost))) <= 12 * len(shared)
-    return carried > 0 and 2 * ROWS * carried <= machine.registers and is_light
+    carried = max(len(op.results) for op in (work, *inner))
+    innermost = inner[-1] if inner else work
+    loads = find(innermost, llvm.LoadOp)
+    shared = [op for op in loads if rows.is_shared(op) and not lanes.is_uniform(op.ptr)]
+    is_light = costs.vector_work(lanes, innermost) <= 6 * len(shared)
+    fits = carried > 0 and 2 * ROWS * carried <= machine.registers
+    return fits and is_light and not any(map(costs.is_short, inner))
 
 
 _Names = dict[SSAValue, SSAValue]
@@ -72,10 +67,10 @@ class _Rows:
     """Knows which values of the outer loop's body differ between its iterations."""
 
     def __init__(self, outer: scf.ParallelOp) -> None:
+        self.outer = outer
         self.own: set[SSAValue] = {outer.body.block.args[0]}
         for op in all_ops(outer.body):
-            is_loop = isinstance(op, scf.ForOp | scf.ParallelOp)
-            if is_loop and self.is_fused(op):
+            if self.is_fused(op):
                 self.own.update(op.results, op.regions[0].block.args[1:])
             elif not self.is_shared(op):
                 self.own.update(op.results, *(b.args for r in op.regions for b in r.blocks))
@@ -89,6 +84,20 @@ class _Rows:
         if not self.own.isdisjoint([*op.operands, *captures(op)]) or is_allocation(op):
             return False
         return not any(access.writes for access in accesses(op))
+
+    def unroll(self) -> Block:
+        """Leaves the outer loop only the iterations that fill no tile. Answers with a tile."""
+        outer, b = self.outer, Builder.before(self.outer)
+        lower, upper = b(outer.lowerBound[0]), b(outer.upperBound[0])
+        whole = lower + (b.max(upper - lower, 0) & -ROWS)
+        with b.fold(lower, whole, ROWS, outer.initVals) as tiles:
+            names = [{outer.body.block.args[0]: (tiles.index + row).ssa} for row in range(ROWS)]
+            for parts in self.copy(b, outer.body.block, names):
+                pairs = zip(combiners(outer), tiles.values, parts, strict=True)
+                tiles.values = [b(clone_body(region, b, [x, y])[0]) for region, x, y in pairs]
+            tile = b.block
+        outer.operands = [whole.ssa, *outer.operands[1:3], *b.ssa(tiles.values)]
+        return tile
 
     def copy(self, b: Builder, block: Block, names: Sequence[_Names]) -> list[list[SSAValue]]:
         """Builds the block for each row, and answers with what each yields."""

@@ -15,18 +15,21 @@ from pragmacc.dialects import extra
 from pragmacc.ir.builder import Builder, Fold, Operand, Value
 from pragmacc.ir.types import INDEX, is_vector
 from pragmacc.ir.values import defining_op
+from pragmacc.passes.simd.costs import Machine
 
 
 class Wide:
     """A uniform or strided value has a scalar: the first lane's. Any value can have a vector,
     which is built where it is first needed, since most addresses never need one."""
 
-    def __init__(self, b: Builder, lanes: Lanes, width: int) -> None:
-        self.b, self.lanes, self.width = b, lanes, width
+    def __init__(self, b: Builder, lanes: Lanes, width: int, machine: Machine) -> None:
+        self.b, self.lanes, self.width, self.machine = b, lanes, width, machine
         self.scalars: dict[SSAValue, SSAValue] = {}
         self.vectors = ChainMap[SSAValue, SSAValue]()
         self.mask: Value | None = None
         """The lanes that run, or None for all. At least one runs, except in a short branch."""
+        self.iterations: Value | None = None
+        """The mask of the whole body. A lane outside it has no iteration at all."""
 
     def type(self, element: Attribute) -> VectorType:
         return VectorType(element, [self.width])

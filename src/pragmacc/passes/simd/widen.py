@@ -24,13 +24,14 @@ from pragmacc.analysis.lanes import CannotWiden, Lanes
 from pragmacc.diagnostics import Report
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import find, replace
-from pragmacc.ir.values import integer_of
+from pragmacc.ir.editing import erase, find, replace
 from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.sequential_loops import run_in_order
 from pragmacc.passes.simd import costs, jam
 from pragmacc.passes.simd.accumulators import Accumulators
 from pragmacc.passes.simd.body import widen_block
+from pragmacc.passes.simd.nests import counts_by_one
+from pragmacc.passes.simd.panels import pack, panels
 from pragmacc.passes.simd.values import Wide
 
 
@@ -46,17 +47,22 @@ class WidenLoops(Pass):
     def apply(self, module: ModuleOp, report: Report) -> None:
         machine = costs.Machine(self.register_bytes, self.registers)
         for loop in reversed(find(module, scf.ParallelOp)):
-            if [integer_of(step) for step in loop.step] != [1]:
+            if not counts_by_one(loop):
                 run_in_order(loop)
         for launch in find(module, gpu.LaunchOp):
-            _, chosen = _choose(launch, machine, report)
-            for loop in chosen:
-                for inner in reversed(find(loop.body, scf.ParallelOp)):
-                    run_in_order(inner)
+            for loop in _choose(launch, machine, report)[1]:
+                if panels(Lanes(loop)):
+                    _widen_packed(loop, machine, report)
+                    continue
+                _order_inside(loop)
                 for each, rows in jam.around(loop, machine):
                     _widen(each, machine, rows, report)
-        for loop in reversed(find(module, scf.ParallelOp)):
-            run_in_order(loop)
+        _order_inside(module)
+
+
+def _order_inside(op: Operation) -> None:
+    for loop in reversed(find(op.regions[0], scf.ParallelOp)):
+        run_in_order(loop)
 
 
 def _choose(
@@ -93,21 +99,50 @@ def _widen(loop: scf.ParallelOp, machine: costs.Machine, rows: int, report: Repo
     wide = narrow * costs.registers_per_value(lanes, machine)
     lower, upper = b(loop.lowerBound[0]), b(loop.upperBound[0])
     whole = lower + (b.max(upper - lower, 0) & -wide)
-    totals = _run(Wide(b, lanes, wide), lower, whole, [*map(b, loop.initVals)], masked=False)
-    totals = _run(Wide(b, lanes, narrow), whole, upper, totals, masked=True)
-    jammed = f", for {rows} iterations of the loop around it at once" if rows > 1 else ""
-    report.remark(position_of(loop), f"loop vectorized with {wide} lanes{jammed}")
+    totals = _run(
+        Wide(b, lanes, wide, machine), lower, whole, [*map(b, loop.initVals)], masked=False
+    )
+    totals = _run(Wide(b, lanes, narrow, machine), whole, upper, totals, masked=True)
+    report.remark(position_of(loop), _vectorized(wide, rows))
     replace(loop, totals)
+
+
+def _widen_packed(loop: scf.ParallelOp, machine: costs.Machine, report: Report) -> None:
+    """Panels need no masks, so the wide form takes every iteration. The narrow one is for when
+    they would be too large, or there is but one register's worth to do."""
+    packed = Builder.before(loop).place(loop.clone())
+    applies, rows = pack(Lanes(packed)), jam.inside(packed, machine)
+    _order_inside(packed)
+    _order_inside(loop)
+    lanes, b = Lanes(packed), Builder.before(loop)
+    narrow = costs.lanes_per_register(lanes, machine)
+    wide = narrow * costs.registers_per_value(lanes, machine)
+    lower, upper = b(loop.lowerBound[0]), b(loop.upperBound[0])
+    whole = b.select(b(applies) & (upper - lower > narrow), upper, lower)
+    totals = _run(
+        Wide(b, lanes, wide, machine), lower, whole, [*map(b, loop.initVals)], masked=True
+    )
+    totals = _run(Wide(b, Lanes(loop), narrow, machine), whole, upper, totals, masked=True)
+    report.remark(position_of(loop), _vectorized(wide, rows) + ", reading packed copies")
+    erase(packed)
+    replace(loop, totals)
+
+
+def _vectorized(width: int, rows: int) -> str:
+    jammed = f", for {rows} iterations of another loop at once" if rows > 1 else ""
+    return f"loop vectorized with {width} lanes{jammed}"
 
 
 def _run(w: Wide, lower: Value, upper: Value, totals: list[Value], *, masked: bool) -> list[Value]:
     b, loop = w.b, w.lanes.loop
+    assert isinstance(loop, scf.ParallelOp)
     left = upper - lower
     if left.known is not None and left.known <= 0:
         return totals
     accumulators = Accumulators(w, loop)
     with b.fold(lower, upper, w.width, accumulators.start(totals)) as run:
         w.scalars[loop.body.block.args[0]] = run.index.ssa
-        with w.scope(w.first_lanes(upper - run.index) if masked else None):
+        w.iterations = w.first_lanes(upper - run.index) if masked else None
+        with w.scope(w.iterations):
             run.values = accumulators.add(run.values, widen_block(w, loop.body.block))
     return accumulators.finish(totals, run.values)

@@ -147,6 +147,9 @@ typedef struct {
   int64_t arguments[]; /* each in the low bytes of its slot */
 } pragmacc_launch_plan;
 
+/* How many threads `multicore` has. */
+PRAGMACC_EXPORT int64_t pragmacc_cores(void);
+
 /* Runs every block of the grid on the current device. On the CPU, blocks of one thread are plain
  * calls, and the threads of a larger block take turns between barriers. */
 PRAGMACC_EXPORT void pragmacc_launch(pragmacc_site site, const pragmacc_launch_plan *plan,

@@ -5,6 +5,7 @@
 #include "device.h"
 #include "grid.h"
 #include "interrupt.h"
+#include "pool.h"
 
 /* Two names for the initial default queue: OpenACC's, and a number for programs that ask. */
 enum { ASYNC_DEFAULT = -3, INITIAL_QUEUE = INT32_MAX };
@@ -42,6 +43,8 @@ int64_t default_queue_number(void) {
 }
 
 /* ---- Launching ---- */
+
+int64_t pragmacc_cores(void) { return pool_size(); }
 
 /* The product of three sizes, or -1 if one is negative or it overflows. */
 static int64_t volume(const int64_t *sizes) {

@@ -1,0 +1,87 @@
+"""Loads and stores for several lanes: whole vectors where the lanes' elements lie close together,
+and else gathers and scatters."""
+
+from collections.abc import Iterable
+
+from xdsl.dialects import llvm, vector
+from xdsl.dialects.builtin import DenseArrayBase, VectorType, i1, i64
+from xdsl.ir import Attribute
+
+from pragmacc.analysis.lanes import size_in_memory
+from pragmacc.dialects import extra
+from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.descriptor import view
+from pragmacc.ir.types import lane_type, memref_of
+from pragmacc.passes.simd import costs
+from pragmacc.passes.simd.nests import Access, moved_value
+from pragmacc.passes.simd.values import Wide
+
+
+def widen_access(w: Wide, op: Access) -> None:
+    b, stored = w.b, w.vector(op.value) if isinstance(op, llvm.StoreOp) else None
+    element, mask = moved_value(op).type, w.mask
+    size, stride = size_in_memory(element), w.lanes.stride(op.ptr)
+    spacing = costs.close_spacing(w.lanes, op)
+    if op.ptr in w.lanes.private and stride == size and mask is w.iterations:
+        mask = None
+    if stride == size:
+        loaded = _move(b, b(w.scalar(op.ptr)), w.type(element), stored, mask)
+    elif stride == -size:
+        start, order = b.advance(w.scalar(op.ptr), (1 - w.width) * size), range(w.width)[::-1]
+        stored, mask = (each and _shuffle(b, each, order) for each in (stored, mask))
+        loaded = _move(b, start, w.type(element), stored, mask)
+        loaded = loaded and _shuffle(b, loaded, order)
+    elif spacing and (stored is None or w.machine.has_masks):
+        loaded = _move_spaced(w, b(w.scalar(op.ptr)), element, spacing, stored)
+    else:
+        loaded = _move_scattered(w, op, stored)
+    w.bind(op.results, [loaded] if loaded else [])
+
+
+def _move(
+    b: Builder, start: Value, type: VectorType, stored: Value | None, mask: Value | None
+) -> Value | None:
+    """Stores a vector if it is given one, and else loads one."""
+    element = lane_type(type)
+    if mask is None:
+        if stored is None:
+            return b.emit(llvm.LoadOp(start.ssa, type, size_in_memory(element)))
+        b.insert(llvm.StoreOp(stored.ssa, start.ssa, size_in_memory(element)))
+        return None
+    place = view(b, start, memref_of(element, [None]), type.get_shape()).ssa, b.ssa([0]), mask.ssa
+    if stored is None:
+        return b.emit(vector.MaskedLoadOp(*place, b(0, type).ssa, type))
+    b.insert(vector.MaskedStoreOp(*place, stored.ssa))
+    return None
+
+
+def _move_spaced(
+    w: Wide, start: Value, element: Attribute, spacing: int, stored: Value | None
+) -> Value | None:
+    """What lies between two lanes' elements may be read, but not written."""
+    b, count = w.b, spacing * (w.width - 1) + 1
+    owners = [place // spacing if place % spacing == 0 else w.width for place in range(count)]
+    mask = None
+    if w.mask is not None or stored is not None:
+        mask = _shuffle(b, w.mask or w.splat(True, i1), owners, w.splat(False, i1))
+    spread = stored and _shuffle(b, stored, [place // spacing for place in range(count)])
+    loaded = _move(b, start, VectorType(element, [count]), spread, mask)
+    return loaded and _shuffle(b, loaded, range(0, count, spacing))
+
+
+def _move_scattered(w: Wide, op: Access, stored: Value | None) -> Value | None:
+    b, element = w.b, moved_value(op).type
+    base, offsets = w.addresses(op.ptr, size_in_memory(element))
+    array, mask = view(b, base, memref_of(element, [None]), [0]), w.mask or w.splat(True, i1)
+    places = array.ssa, b.ssa([0]), offsets.ssa, mask.ssa
+    if stored is None:
+        return b.emit(extra.GatherOp(*places, w.splat(0, element).ssa))
+    b.insert(extra.ScatterOp(*places, stored.ssa))
+    return None
+
+
+def _shuffle(b: Builder, values: Value, order: Iterable[int], more: Value | None = None) -> Value:
+    """The lanes of `more` are numbered after those of `values`."""
+    lanes = DenseArrayBase.from_list(i64, list(order))
+    type = VectorType(lane_type(values.type), [len(lanes)])
+    return b.emit(vector.ShuffleOp(values.ssa, (more or values).ssa, lanes, result_type=type))

@@ -1,0 +1,99 @@
+"""What the passes that reshape a nest of loops share."""
+
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
+
+from xdsl.dialects import llvm, scf
+from xdsl.dialects.builtin import UnrealizedConversionCastOp
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from pragmacc.analysis.aliases import never_overlap
+from pragmacc.analysis.effects import accesses
+from pragmacc.analysis.lanes import CannotWiden, Lanes, size_in_memory
+from pragmacc.analysis.memory import root_of
+from pragmacc.ir import attributes
+from pragmacc.ir.builder import Builder, Operand, Value
+from pragmacc.ir.editing import all_ops, defined_in
+from pragmacc.ir.types import INDEX
+from pragmacc.ir.values import integer_of
+from pragmacc.passes.recomputing import Recomputer
+
+Counted = scf.ForOp | scf.ParallelOp
+"""Here a parallel loop has one dimension, so both begin with a lower bound, an upper and a step."""
+Access = llvm.LoadOp | llvm.StoreOp
+
+
+def is_loop(op: Operation) -> bool:
+    return isinstance(op, Counted | scf.WhileOp)
+
+
+def is_innermost(loop: Operation) -> bool:
+    return not any(map(is_loop, all_ops(loop)[1:]))
+
+
+def index_of(loop: Counted) -> SSAValue:
+    return loop.body.block.args[0]
+
+
+def counts_by_one(loop: Operation) -> bool:
+    if isinstance(loop, scf.ParallelOp):
+        return [integer_of(step) for step in loop.step] == [1]
+    is_signed = isinstance(loop, scf.ForOp) and "unsignedCmp" not in loop.properties
+    return is_signed and integer_of(loop.operands[2]) == 1
+
+
+def lanes_of(loop: Counted) -> Lanes | None:
+    try:
+        return Lanes(loop) if counts_by_one(loop) else None
+    except CannotWiden:
+        return None
+
+
+def moved_value(access: Access) -> SSAValue:
+    return access.value if isinstance(access, llvm.StoreOp) else access.dereferenced_value
+
+
+def is_plain(access: Access) -> bool:
+    return "volatile_" not in access.properties and not attributes.number(access, "ordering")
+
+
+def is_contiguous(lanes: Lanes, access: Access) -> bool:
+    """Whether neighbouring iterations reach neighbouring elements."""
+    return abs(lanes.stride(access.ptr) or 0) == size_in_memory(moved_value(access).type)
+
+
+def outside(
+    loop: Operation, b: Builder | None = None, given: Mapping[SSAValue, SSAValue] | None = None
+) -> Recomputer:
+    """Builds the values that are the same in all iterations: at `b`, or else before the loop."""
+
+    def at_hand(value: SSAValue) -> SSAValue | None:
+        return (given or {}).get(value) if defined_in(value, loop) else value
+
+    return Recomputer(b or Builder.before(loop), at_hand)
+
+
+def are_apart(first: SSAValue | None, second: SSAValue | None) -> bool:
+    """Whether two addresses are known to lie in different variables."""
+    return bool(first and second and never_overlap(_variable(first), _variable(second)))
+
+
+def _variable(address: SSAValue) -> SSAValue:
+    while isinstance(cast := (address := root_of(address)).owner, UnrealizedConversionCastOp):
+        address = cast.inputs[0]
+    return address
+
+
+def may_change(loop: Operation, address: SSAValue) -> bool:
+    return any(each.writes and not are_apart(each.reference, address) for each in accesses(loop))
+
+
+@contextmanager
+def independent(b: Builder, lower: Operand, upper: Operand) -> Generator[Value]:
+    """`Builder.loop`, for iterations that may run side by side."""
+    first, end, step = b.ssa([lower, upper, 1])
+    body = Block(arg_types=[INDEX])
+    b.insert(scf.ParallelOp([first], [end], [step], Region(body), []))
+    with b.inside(body):
+        yield b(body.args[0])
+        b.insert(scf.ReduceOp())

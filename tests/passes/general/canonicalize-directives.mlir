@@ -137,3 +137,22 @@ func.func @unused_clauses(%a: memref<8xf64>, %n: index) {
   %2 = acc.getdeviceptr varPtr(%a : memref<8xf64>) bounds(%bounds) -> memref<8xf64>
   return
 }
+
+// A directive without control needs its loop, empty or not. The loop inside that one may go.
+// CHECK-LABEL: @loop_of_a_directive
+// CHECK:         acc.loop gang {
+// CHECK-NEXT:      scf.for
+// CHECK-NEXT:      }
+// CHECK-NEXT:      acc.yield
+func.func @loop_of_a_directive() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  acc.loop gang {
+    scf.for %i = %c0 to %c1 step %c1 {
+      scf.for %j = %c0 to %c1 step %c1 {
+      }
+    }
+    acc.yield
+  } attributes {independent = [#acc.device_type<none>]}
+  return
+}

@@ -177,3 +177,37 @@ func.func @a_loop_that_does_not_count_runs_in_one_gang(%more: memref<i1>) {
   }
   return
 }
+
+// CHECK-LABEL: @blocks_that_make_no_loop
+// CHECK:         attributes {seq = [#acc.device_type<none>], unstructured}
+func.func @blocks_that_make_no_loop(%x: memref<i1>, %c: i1) {
+  acc.loop {
+    memref.store %c, %x[] : memref<i1>
+    cf.br ^exit
+  ^exit:
+    acc.yield
+  } attributes {seq = [#acc.device_type<none>], unstructured}
+  return
+}
+
+// -----
+
+acc.private.recipe @own : !test.ref<i32> init {
+^bb0(%original: !test.ref<i32>):
+  acc.yield %original : !test.ref<i32>
+}
+
+// CHECK-LABEL: @a_counter_of_an_unknown_type_stays_private
+// CHECK:         acc.loop private(
+func.func @a_counter_of_an_unknown_type_stays_private(%i: !test.ref<i32>, %c: i1) {
+  %own = acc.private varPtr(%i : !test.ref<i32>) recipe(@own) implicit(true) -> !test.ref<i32>
+  acc.loop private(%own : !test.ref<i32>) {
+    cf.br ^head
+  ^head:
+    "test.step"(%own) : (!test.ref<i32>) -> ()
+    cf.cond_br %c, ^head, ^exit
+  ^exit:
+    acc.yield
+  } attributes {seq = [#acc.device_type<none>], unstructured}
+  return
+}

@@ -100,8 +100,8 @@ def _contents(check: Check) -> None:
     if op.unstructured is not None:
         check.require(op.is_container, "unstructured acc.loop must not have induction variables")
         return
-    placeholder = not acc.LOOP_MODE.entries(op) and len(op.region.blocks[0].ops) == 1
-    if not op.is_container or placeholder:
+    is_empty = len(op.region.blocks) == 1 and op.region.block.first_op is op.region.block.last_op
+    if not op.is_container or is_empty:
         return
     outer, sibling = op, False
     for _ in range(max(acc.COLLAPSE.entries(op).values(), default=1)):

@@ -9,7 +9,7 @@ from pragmacc.analysis.effects import own_accesses
 from pragmacc.analysis.slots import Slot, slots_of
 from pragmacc.dialects import acc
 from pragmacc.dialects.segments import set_operands
-from pragmacc.ir.editing import all_ops, is_erased, symbol_name, terminator
+from pragmacc.ir.editing import all_ops, ancestors, is_erased, symbol_name, terminator
 from pragmacc.passes.structure.carried import remove_slots, slots_of_blocks
 
 # These directives do nothing but give their results and run their bodies.
@@ -20,13 +20,27 @@ _PASSIVE = {
     "acc.getdeviceptr",
     "acc.use_device",
 }
+_LOOPS = {"acc.loop", "scf.for", "scf.parallel", "scf.while"}
 
 
 def is_essential(op: Operation) -> bool:
     """Whether it must stay for its own sake, whatever is inside it and whoever uses it."""
     if op.name in _PASSIVE:
         return False
-    return any(access.writes for access in own_accesses(op)) or symbol_name(op) is not None
+    writes = any(access.writes for access in own_accesses(op))
+    return writes or symbol_name(op) is not None or is_governed(op)
+
+
+def is_governed(op: Operation) -> bool:
+    """Whether it is a loop that an `acc.loop` without variables of its own speaks of."""
+    if op.name not in _LOOPS:
+        return False
+    around = (each for each in ancestors(op) if each.name in _LOOPS)
+    for depth, loop in enumerate(around):
+        if isinstance(loop, acc.LoopOp):
+            collapsed = max(acc.COLLAPSE.entries(loop).values(), default=1)
+            return loop.is_container and depth < collapsed
+    return False
 
 
 def _slots(op: Operation) -> Iterator[Slot]:

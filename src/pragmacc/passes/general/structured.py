@@ -10,6 +10,7 @@ from pragmacc.ir.editing import body_ops, move_body, replace
 from pragmacc.ir.types import is_number
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.general.arithmetic import negation_of
+from pragmacc.passes.general.dead_code import is_governed
 from pragmacc.passes.structure.edges import last_of
 
 
@@ -70,7 +71,7 @@ def _trip_count(lower: SSAValue, upper: SSAValue, step: SSAValue) -> int | None:
 
 def _simplify_for(op: scf.ForOp) -> bool:
     signed = op.get_attr_or_prop("unsignedCmp") is None
-    trips = _trip_count(op.lb, op.ub, op.step) if signed else None
+    trips = _trip_count(op.lb, op.ub, op.step) if signed and not is_governed(op) else None
     if trips == 0:
         replace(op, op.iter_args)
         return True
@@ -86,7 +87,7 @@ def _simplify_for(op: scf.ForOp) -> bool:
 
 
 def _simplify_parallel(op: scf.ParallelOp) -> bool:
-    if 0 not in map(_trip_count, op.lowerBound, op.upperBound, op.step):
+    if 0 not in map(_trip_count, op.lowerBound, op.upperBound, op.step) or is_governed(op):
         return False
     replace(op, op.initVals)
     return True

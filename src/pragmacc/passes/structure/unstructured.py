@@ -1,6 +1,7 @@
 """Gives an `acc.loop` that was made of blocks its variable and its bounds."""
 
 from xdsl.dialects import scf
+from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 
 from pragmacc.analysis.effects import is_allocation, is_removable
@@ -10,8 +11,8 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import body_ops, erase, move_body, substitute
-from pragmacc.ir.types import is_integer
+from pragmacc.ir.editing import body_ops, erase, find, move_body, substitute
+from pragmacc.ir.types import is_integer, is_reference
 from pragmacc.passes.parallelism.clauses import local_copy
 from pragmacc.passes.parallelism.in_order import put_in_order
 from pragmacc.passes.structure.edges import is_graph
@@ -24,7 +25,8 @@ def localize_counters(loop: acc.LoopOp) -> None:
     b = Builder.at_start(entry, loop)
     for clause in acc.PRIVATE.entry_ops(loop):
         names, type = (clause.var, clause.acc_var), scalar_type(clause.acc_var)
-        if type and is_integer(type) and (clause.implicit or not started.isdisjoint(names)):
+        is_counter = clause.implicit or not started.isdisjoint(names)
+        if type and is_integer(type) and is_counter and is_reference(clause.var.type):
             substitute(loop, dict.fromkeys(names, local_copy(b, clause.acc_var, type)))
             acc.PRIVATE.remove(loop, clause.acc_var)
             if clause.acc_var.first_use is None:
@@ -82,8 +84,8 @@ def _run_in_order(loop: acc.LoopOp, report: Report) -> None:
             "this loop runs in order, since its iterations cannot be counted before it starts",
             note("a parallel loop cannot be left early"),
         )
-    if not is_graph(loop.region):
-        loop.unstructured = None
+    has_loop = find(loop, scf.ForOp | scf.WhileOp)
+    loop.unstructured = None if has_loop and not is_graph(loop.region) else UnitAttr()
     acc.COLLAPSE.remove(loop)
     acc.TILE.remove(loop)
     put_in_order(loop)

@@ -213,3 +213,10 @@ def test_remarks_are_quiet_unless_asked_for():
     assert opt(check, "--verify-diagnostics", stdin=SERIAL).status == 0
     assert "2:3: remark: " in opt(check, "--remarks", stdin=SERIAL).err
     assert "unexpected remark" in opt(check, "--remarks", "--verify-diagnostics", stdin=SERIAL).err
+
+
+def test_a_mode_that_llvm22_spells_out_is_no_failed_round_trip():
+    flags = "--verify-roundtrip", "--acc-syntax=llvm22", "--mlir-print-debuginfo"
+    outcome = pragmacc("opt", *flags, stdin="acc.serial { acc.loop { acc.yield } acc.yield }")
+    assert (outcome.status, outcome.err) == (0, "")
+    assert "seq = [" in outcome.out

@@ -190,6 +190,33 @@ def test_unknown_dialects_need_asking_for():
             parse(text)
 
 
+def test_the_test_dialect_needs_no_asking_as_in_mlir_opt():
+    text = '"test.made_up"() : () -> ()'
+    assert lines(to_text(parse(text))) == lines(run_tool("mlir-opt-22", stdin=text))
+
+
+def test_constants_wider_than_a_double_keep_their_bits():
+    text = """func.func @f() -> (f80, f128, complex<f80>, vector<2xf128>, f80) {
+      %0 = arith.constant 0x3FFF8000000000000001 : f80
+      %1 = arith.addf %0, %0 : f80
+      %2 = arith.constant -0.5 : f128
+      %3 = complex.constant [1.5 : f80, 0x7FFF8000000000000000 : f80] : complex<f80>
+      %4 = arith.constant dense<[1.0, 0x3FFF0000000000000000000000000001]> : vector<2xf128>
+      %5 = llvm.mlir.constant(2.5 : f80) : f80
+      return %1, %2, %3, %4, %5 : f80, f128, complex<f80>, vector<2xf128>, f80
+    }"""
+    expected = run_tool("mlir-opt-22", stdin=text)
+    for printed in (to_text(read(text)), generic(text)):
+        assert run_tool("mlir-opt-22", stdin=printed) == expected
+
+
+@pytest.mark.parametrize("words", ["[zero, always]", '"always,zero"'])
+def test_modifiers_may_be_written_as_a_key_and_a_value(words):
+    create = "%0 = acc.create varPtr(%arg0 : memref<f32>)"
+    expected = f"{create} -> memref<f32> {{modifiers = #acc<data_clause_modifier always,zero>}}"
+    assert respelt(f"{create} <modifiers = {words}> -> memref<f32>") == expected
+
+
 def test_an_unknown_syntax_is_refused():
     with pytest.raises(ValueError, match="default, llvm22, strict"):
         to_text(read(""), acc_syntax="llvm21")

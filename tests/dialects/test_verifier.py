@@ -81,6 +81,12 @@ def test_a_use_before_its_definition_points_at_both():
     assert [str(each.position) for each in (fault, *fault.notes)] == ["in.mlir:2:6", "in.mlir:3:6"]
 
 
+def test_a_wrong_terminator_comes_with_a_note_on_the_implied_one():
+    (fault,) = faults("%c = ub.poison : i1\nscf.if %c { acc.terminator }")
+    (note,) = fault.notes
+    assert note.position == fault.position and "implies 'scf.yield'" in note.message
+
+
 def test_a_use_of_a_removed_op_is_caught():
     module = parse("func.func @f() -> f32 {\n%0 = ub.poison : f32\nreturn %0 : f32 }")
     module.ops.first.body.block.first_op.detach()

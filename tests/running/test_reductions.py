@@ -16,6 +16,7 @@ UFUNCS = {
     "ior": np.bitwise_or, "xor": np.bitwise_xor, "land": np.logical_and, "lor": np.logical_or,
     "eqv": lambda x, y: bool(x) == bool(y), "neqv": np.logical_xor,
 }  # fmt: skip
+OF_FLOATS = {"minnumf": np.fmin, "maxnumf": np.fmax, "minimumf": np.minimum, "maximumf": np.maximum}
 LOGICAL = ["land", "lor", "eqv", "neqv"]
 
 
@@ -23,7 +24,7 @@ def operators(type):
     if type.startswith("complex"):
         return ["add", "mul"]
     if type.startswith("f"):
-        return ["add", "mul", "min", "max", *LOGICAL]
+        return ["add", "mul", "min", "max", *LOGICAL, *(OF_FLOATS if type == "f32" else ())]
     return ["iand", "ior", "xor", *LOGICAL] if type == "i1" else list(UFUNCS)
 
 
@@ -45,7 +46,7 @@ def sample(operator, type, count):
 @np.errstate(over="ignore")
 def folded(operator, start, values):
     for value in values:
-        start = start.dtype.type(UFUNCS[operator](start, value))
+        start = start.dtype.type((UFUNCS | OF_FLOATS)[operator](start, value))
     return start
 
 
@@ -77,9 +78,8 @@ def test_every_operator_on_every_type(type, device):
             folded(o, t[()], r[:n]) for o, t, r in zip(operators(type), totals, rows, strict=True)
         ]
         program.reduce(rows, n, *totals)
-        assert dict(zip(operators(type), totals, strict=True)) == dict(
-            zip(operators(type), expected, strict=True)
-        )
+        for operator, total, wanted in zip(operators(type), totals, expected, strict=True):
+            np.testing.assert_equal(total[()], wanted, operator)
 
 
 RECIPES = """
@@ -218,7 +218,8 @@ def partial_sum(over):
           scf.reduce.return %sum : i64
         }}
       }} {{acc.par_dims = {dims(over)}}}
-      acc.reduction_accumulate %partial to %own <add> : i64 -> memref<i64> {{par_dims = {dims(over)}}}"""
+      acc.reduction_accumulate %partial to %own <add> : i64 -> memref<i64>
+        {{par_dims = {dims(over)}}}"""
 
 
 def accumulated(over, body):
@@ -241,10 +242,19 @@ def inside(over):
 
 BOTH, THREADS = "block_x, thread_x", "thread_y, thread_x"
 WRITTEN = {
-    "after_a_vector_loop": ({"thread_x": 33}, accumulated("thread_x", rows(partial_sum("thread_x")))),
+    "after_a_vector_loop": (
+        {"thread_x": 33},
+        accumulated("thread_x", rows(partial_sum("thread_x"))),
+    ),
     "after_a_gang_loop": ({"block_x": 3}, accumulated("block_x", rows(partial_sum("block_x")))),
-    "after_a_loop_over_both": ({"block_x": 3, "thread_x": 8}, accumulated(BOTH, rows(partial_sum(BOTH)))),
-    "with_open_widths": ({"block_x": None, "thread_x": None}, accumulated(BOTH, rows(partial_sum(BOTH)))),
+    "after_a_loop_over_both": (
+        {"block_x": 3, "thread_x": 8},
+        accumulated(BOTH, rows(partial_sum(BOTH))),
+    ),
+    "with_open_widths": (
+        {"block_x": None, "thread_x": None},
+        accumulated(BOTH, rows(partial_sum(BOTH))),
+    ),
     "for_each_row": (
         {"block_x": 2, "thread_x": 32},
         loop("%i", "%n", "block_x", accumulated("thread_x", partial_sum("thread_x"))),
@@ -255,13 +265,18 @@ WRITTEN = {
     ),
     "inside_two_loops": (
         {"thread_y": 3, "thread_x": 4},
-        accumulated(THREADS, loop("%i", "%n", "thread_y", loop("%j", "%m", "thread_x", inside(THREADS)))),
+        accumulated(
+            THREADS, loop("%i", "%n", "thread_y", loop("%j", "%m", "thread_x", inside(THREADS)))
+        ),
     ),
     "inside_gang_loops": (
         {"block_y": 2, "block_x": 3},
-        accumulated("block_y, block_x", loop("%i", "%n", "block_y", loop("%j", "%m", "block_x", inside("block_y, block_x")))),
+        accumulated(
+            "block_y, block_x",
+            loop("%i", "%n", "block_y", loop("%j", "%m", "block_x", inside("block_y, block_x"))),
+        ),
     ),
-}  # fmt: skip
+}
 MATRIX = {"%x": "memref<?x?xi64>", "%n": "index", "%m": "index", "%s": "memref<i64>"}
 SUMS = {
     name: function("sum", MATRIX, region(w, MATRIX, body)) for name, (w, body) in WRITTEN.items()

@@ -122,19 +122,20 @@ class _Tool:
     def _parse(self, text: str, file: str) -> ModuleOp:
         return parse(text, file, allow_unregistered="allow-unregistered-dialect" in self.options)
 
-    def _print(self, module: ModuleOp, generic: bool = False) -> str:
+    def _print(self, module: ModuleOp, generic: bool = False, debuginfo: bool = True) -> str:
         text = to_text(
             module,
             generic=generic or "mlir-print-op-generic" in self.options,
-            debuginfo="mlir-print-debuginfo" in self.options,
+            debuginfo=debuginfo and "mlir-print-debuginfo" in self.options,
             acc_syntax=self.options.given.get("acc-syntax", "default"),
         )
         return text.rstrip("\n") + "\n"
 
     def _check_round_trip(self, module: ModuleOp) -> None:
-        original = to_text(module, generic=True)
+        original = self._print(module, generic=True, debuginfo=False)
         for form, text in (("custom", self._print(module)), ("generic", original)):
-            if to_text(self._parse(text, f"<{form} form>"), generic=True) != original:
+            again = self._parse(text, f"<{form} form>")
+            if self._print(again, generic=True, debuginfo=False) != original:
                 raise error(None, f"the module's {form} form reads back as a different module")
 
     def _dump(self, when: str, each: Pass, module: ModuleOp) -> None:

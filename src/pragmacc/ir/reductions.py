@@ -95,6 +95,7 @@ _OPERATORS = {
     "eqv": _logical(True, lambda x, y: x.equals(y)),
     "neqv": _logical(False, lambda x, y: x ^ y),
 }
+_OPERATORS.update({f"{x}f": _OPERATORS[x] for x in ("maxnum", "minnum", "maximum", "minimum")})
 
 
 def applies(operator: str, type: Attribute) -> bool:

@@ -19,6 +19,7 @@ contains
     real :: a(n, n), b(:), total
     type(point) :: p
     complex :: z
+    real(10) :: third = 1 / 3.0_10, steps(2) = [0.1_10, 0.2_10]
     real :: part(10)
     character(8) :: word
     allocate(field(n))
@@ -42,6 +43,6 @@ contains
     !$acc update self(a(:, 1))
     !$acc end data
     !$acc exit data delete(p) finalize
-    print *, word, total
+    print *, word, total, third + steps(n) * 0.7_10
   end subroutine
 end module

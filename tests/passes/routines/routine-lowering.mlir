@@ -32,8 +32,9 @@ func.func @either(%c: i1, %a: i32, %b: i32) -> i32 {
 
 // -----
 
-// CHECK-NOT: func.func @device_only(
-// CHECK: func.call @device_only_0()
+// CHECK: func.func @device_only(
+// CHECK: func.call @device_only()
+// CHECK: acc.routine @r func(@device_only_0) seq nohost
 acc.routine @r func(@device_only) seq nohost
 func.func @device_only() {
   return

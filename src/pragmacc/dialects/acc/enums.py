@@ -60,7 +60,10 @@ class DeviceType(StrEnum):
 
 
 class ReductionOperator(StrEnum):
-    """The operator of a reduction. With `NONE`, only the recipe's combiner says what it is."""
+    """The operator of a reduction. With `NONE`, only the recipe's combiner says what it is.
+
+    The last four came after LLVM 22, and treat NaN as the `arith` ops of their names do.
+    """
 
     NONE = "none"
     ADD = "add"
@@ -74,6 +77,10 @@ class ReductionOperator(StrEnum):
     NEQV = "neqv"
     LAND = "land"
     LOR = "lor"
+    MAXIMUMF = "maximumf"
+    MINIMUMF = "minimumf"
+    MAXNUMF = "maxnumf"
+    MINNUMF = "minnumf"
 
 
 class ParDim(StrEnum):

@@ -73,7 +73,7 @@ def _check_segments(
     sizes = clause.sizes(check.op)
     if clause is acc.NUM_GANGS and max(sizes, default=0) > _MOST_GANG_DIMENSIONS:
         check.fail(f"{keyword} expects a maximum of {_MOST_GANG_DIMENSIONS} values per segment")
-    fits = sum(sizes) == count and min(sizes, default=1) > 0
+    fits = sum(sizes) == count and min(sizes, default=1) > 0 and bool(devices or not count)
     check.require(fits, f"{keyword} operand count does not match count in segments")
     check.require(
         len(sizes) == len(devices), f"{keyword} segment count does not match device_type count"

@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import StringAttr, SymbolRefAttr, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.traits import SymbolTable
 
-from pragmacc.diagnostics import Diagnostic, error
+from pragmacc.diagnostics import Diagnostic, error, note
 from pragmacc.dialects.constraints import Kind
 from pragmacc.dialects.locations import position_of
 from pragmacc.dialects.text.attribute_writer import text_of
@@ -116,7 +116,9 @@ class Check:
         """The terminator that a region of one block must have."""
         last = self.block(region).last_op
         if last is None or last.name != name:
-            self.fail(f"expects regions to end with '{name}', found '{last and last.name}'")
+            implied = f"in custom textual format, the absence of terminator implies '{name}'"
+            message = f"expects regions to end with '{name}', found '{last and last.name}'"
+            self.fail(message, note(implied, position_of(self.op)))
         return last
 
 

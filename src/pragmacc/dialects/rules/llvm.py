@@ -26,6 +26,7 @@ from pragmacc.dialects.rules.func import function, returns
 from pragmacc.dialects.rules.structure import check_by_class
 from pragmacc.dialects.segments import integers
 from pragmacc.dialects.text.forms import same
+from pragmacc.dialects.text.verbatim import VerbatimAttr
 
 
 def _is_value(type: Attribute) -> bool:
@@ -149,6 +150,7 @@ def _constant(check: Check) -> None:
     check.kind("result", _VALUE)
     value, type = check.property("value"), check.type("result")
     fits = {"integer": is_signless(type), "float": value.type == type}
+    fits[VerbatimAttr.name] = fits["float"]
     check.require(
         fits.get(value.name, type.name in ("vector", "llvm.array")),
         "has the wrong type for its value",

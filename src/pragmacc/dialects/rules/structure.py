@@ -23,6 +23,7 @@ from pragmacc.dialects import registry
 from pragmacc.dialects.constraints import Kind
 from pragmacc.dialects.rules.checking import Check, Symbols, fail, shown
 from pragmacc.dialects.segments import SIZES, integers, operand_groups, split
+from pragmacc.dialects.text.verbatim import VerbatimAttr
 
 _MAY_BE_ABSENT = {("memref.global", "initial_value"), ("vector.print", "source")}
 """What MLIR's op can do without, though xDSL's class cannot."""
@@ -126,9 +127,16 @@ class Structure:
     ) -> None:
         key = id(constraint), id(value)
         if key not in self._accepted:
-            if not constraint.verifies(value):
+            if not (constraint.verifies(value) or _is_wide_constant(op, value)):
                 fail(op, f"attribute '{name}' failed to satisfy constraint: got {shown(value)}")
             self._accepted[key] = value
+
+
+def _is_wide_constant(op: Operation, value: Any) -> bool:
+    """xDSL's classes know only the numbers that fit in a Python float."""
+    if op.name == "complex.constant" and value.name == "array":
+        return all(isinstance(part, VerbatimAttr) for part in value)
+    return op.name in ("arith.constant", "llvm.mlir.constant") and isinstance(value, VerbatimAttr)
 
 
 def _groups(op: IRDLOperation, plan: _Plan) -> dict[str, Sequence[SSAValue]]:

@@ -7,6 +7,7 @@ from functools import cache
 from xdsl.dialects import builtin
 
 from pragmacc.dialects import acc
+from pragmacc.dialects.acc.types import POINTER
 from pragmacc.dialects.syntax import acc_codegen, acc_data
 from pragmacc.dialects.syntax.acc_clauses import (
     Bind,
@@ -25,6 +26,7 @@ from pragmacc.dialects.text.forms import (
     Form,
     Optional,
     Part,
+    Types,
     View,
     same,
 )
@@ -91,6 +93,14 @@ class _Control(Part):
             )
             writer.write(f" control({', '.join(map(writer.typed, indices))})")
             writer.write(f" = ({lower}) to ({upper})  step ({step})")
+
+
+class _PointerType(Types):
+    def read(self, reader: Reader, draft: Draft) -> None:
+        start = reader.pos
+        super().read(reader, draft)
+        if not POINTER.holds(draft.types[self.name][0]):
+            reader.raise_error("invalid kind of type specified: expected a pointer-like one", start)
 
 
 def _typed(keyword: str, operands: str) -> str:
@@ -207,13 +217,14 @@ def _declarations(spelling: Spelling) -> dict[str, Form]:
 
 def _statements(spelling: Spelling) -> dict[str, Form]:
     attrs, if_ = spelling.dictionary(), Optional(_IF)
+    x, v = _PointerType("x"), _PointerType("v")
     return {
         "acc.yield": Form(attrs, Optional(" %arguments : !arguments")),
         "acc.terminator": Form(attrs),
-        "acc.atomic.read": _directive(if_, " %v = %x : !v, !x, #element_type", attrs),
-        "acc.atomic.write": _directive(if_, " %x = %expr : !x, !expr", attrs),
+        "acc.atomic.read": _directive(if_, " %v = %x : ", v, ", ", x, ", #element_type", attrs),
+        "acc.atomic.write": _directive(if_, " %x = %expr : ", x, ", !expr", attrs),
         "acc.atomic.update": _directive(
-            if_, " %x : !x ", Body("region", implicit=acc.YieldOp), attrs
+            if_, " %x : ", x, " ", Body("region", implicit=acc.YieldOp), attrs
         ),
         "acc.atomic.capture": _directive(
             if_, " ", Body("region", implicit=acc.TerminatorOp), attrs

@@ -81,6 +81,30 @@ class _Variable(Part):
             writer.write(f" varType({writer.text(var_type)})")
 
 
+class _KeyedModifiers(Part):
+    """`<modifiers = [always, zero]>` or `<modifiers = "always,zero">`, which are only read."""
+
+    def read(self, reader: Reader, draft: Draft) -> None:
+        for token in ("<", "modifiers", "="):
+            reader.need(token)
+        start = reader.pos
+        if (text := reader.parse_optional_str_literal()) is None:
+            text = ",".join(reader.enclosed("[]", reader.parse_identifier))
+        flags = acc.Modifier.NONE
+        for word in text.split(","):
+            if (flag := acc.Modifier.__members__.get(word.strip().upper())) is None:
+                reader.raise_error(f"'{word}' is not a modifier", start)
+            flags |= flag
+        draft.properties["modifiers"] = acc.ModifierAttr(flags)
+        reader.need(">")
+
+    def write(self, writer: Writer, view: View) -> None:
+        pass
+
+    def is_next(self, reader: Reader) -> bool:
+        return reader.is_ahead(r"<\s*modifiers\b")
+
+
 class _DataForm(ClauseForm):
     def default(self, op: Any, name: str) -> Attribute | None:
         if name == "dataClause":
@@ -94,6 +118,7 @@ def _described(spelling: Spelling) -> Sequence[Part]:
         spelling.strict(" structured(#structured)"),
         spelling.strict(" implicit(#implicit)"),
         spelling.strict(" name(#name)"),
+        _KeyedModifiers(),
     )
 
 

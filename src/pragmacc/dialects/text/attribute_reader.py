@@ -21,6 +21,7 @@ from pragmacc.dialects.constraints import is_float
 from pragmacc.dialects.text.attribute_writer import text_of
 from pragmacc.dialects.text.lexer import STRING, Lexer, Word, string_bytes
 from pragmacc.dialects.text.literals import Literal, LiteralError, dense_attribute, scalar_attribute
+from pragmacc.dialects.text.verbatim import VerbatimAttr, is_too_wide
 
 T = TypeVar("T")
 
@@ -34,6 +35,8 @@ _ALIAS_USE = re.compile(rf"{STRING}|[#!][\w$-]++(?![.<])")
 _NUMBERS = (MLIRTokenKind.INTEGER_LIT, MLIRTokenKind.FLOAT_LIT, MLIRTokenKind.MINUS)
 _OURS = ("acc", "builtin")
 """The dialects that we know whole. Of the others, what we do not know may pass through."""
+_OPEN = "test"
+"""Upstream's tests make up ops of this dialect, and mlir-opt takes them without a flag."""
 
 
 @cache
@@ -122,7 +125,8 @@ class AttributeReader(Parser):
 
     def is_allowed(self, unknown: str) -> bool:
         """Whether an op, attribute or type of this name may pass through unread."""
-        return self.allow_unregistered and unknown.partition(".")[0] not in _OURS
+        dialect = unknown.partition(".")[0]
+        return dialect == _OPEN or (self.allow_unregistered and dialect not in _OURS)
 
     # Types and attributes
 
@@ -169,8 +173,7 @@ class AttributeReader(Parser):
             except UnicodeDecodeError:
                 return builtin.BytesAttr(data)
         if token.kind in _NUMBERS:
-            literal = self._literal()
-            return self._convert(scalar_attribute, literal, self._optional_type())
+            return self._convert(scalar_attribute, self._literal(), self._optional_type())
         return self._remembered(super().parse_optional_attribute, "attribute")
 
     def parse_attribute(self) -> Attribute:
@@ -296,6 +299,7 @@ class AttributeReader(Parser):
         if raw is None and self.token.text != ">":
             shape = self._elements(literals)
         self.need(">")
+        written = self.source.input.content[start : self.source.previous_end]
         if type is None:
             self.need(":")
             type = self._parse_dense_literal_type()
@@ -305,6 +309,8 @@ class AttributeReader(Parser):
             self.raise_error(f"{message} ({list(wanted)})", start)
         if shape and raw is None and not literals and math.prod(wanted):
             self.raise_error("parsed zero elements, but type expected at least 1", start)
+        if is_too_wide(type):
+            return VerbatimAttr(builtin.StringAttr(f"dense{written}"), type)
         return self._convert(dense_attribute, literals if raw is None else raw, type, start)
 
     def _parse_builtin_densearray_attr(self) -> builtin.DenseArrayBase:

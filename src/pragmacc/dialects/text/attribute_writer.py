@@ -200,6 +200,7 @@ _MENDED: dict[str, Callable[[AttributeWriter, Any], str]] = {
     "memref": _memref,
     "unranked_memref": _memref,
     "dense": _dense,
+    "builtin.verbatim": lambda w, constant: f"{constant.text.data} : {w.text(constant.type)}",
     "affine_map": _affine_map,
     "builtin.fused_loc": _fused,
     "builtin.name_loc": _named,

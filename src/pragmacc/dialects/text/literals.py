@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute
 
+from pragmacc.dialects.text.verbatim import VerbatimAttr, is_too_wide
+
 _MAX_DENSE_BYTES = 2**31
 _DIGITS = {"f64": 17, "f32": 9, "f16": 5, "bf16": 4}
 """How many digits MLIR prints where six are too few."""
@@ -54,8 +56,8 @@ class Literal(NamedTuple):
         return normal
 
     def _float(self, type: builtin.AnyFloat) -> float:
-        if type.bitwidth > 64:
-            raise LiteralError(f"constants of type {type} are not supported", self.start)
+        if is_too_wide(type):
+            raise LiteralError(f"this constant of type {type} is not supported", self.start)
         if "." in self.text:
             return _rounded(-float(self.text) if self.negative else float(self.text), type)
         if "x" not in self.text:
@@ -80,6 +82,8 @@ def _rounded(value: float, type: builtin.AnyFloat) -> float:
 def scalar_attribute(literal: Literal, type: Any) -> Attribute:
     if type is None:
         type = builtin.f64 if "." in literal.text else builtin.i64
+    if isinstance(type, builtin.AnyFloat) and is_too_wide(type) and {".", "x"} & {*literal.text}:
+        return VerbatimAttr(builtin.StringAttr("-" * literal.negative + literal.text), type)
     value = literal.value(type)
     if isinstance(value, int):
         return builtin.IntegerAttr[Any](value, type)

@@ -1,8 +1,7 @@
 """Gives each routine a copy for the device, whose body is one `acc.compute_region`.
 
 The region has an open width in the dimension of the routine's level, and the directive comes to
-name the copy. With `nohost` the original goes, and its callers call the copy. A routine that is
-bound to another name, or that has no body, stays as it is.
+name the copy. A routine that is bound to another name, or that has no body, stays as it is.
 
 ```mlir
 acc.routine @r func(@f) vector
@@ -28,15 +27,15 @@ from typing import ClassVar
 
 from xdsl.dialects import func
 from xdsl.dialects.builtin import ModuleOp, StringAttr, SymbolRefAttr
-from xdsl.ir import Block, Operation
+from xdsl.ir import Block
 
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import clone_body, erase
+from pragmacc.ir.editing import clone_body
 from pragmacc.passes.base import Pass
-from pragmacc.passes.routines.device_code import Program, is_specialized, leaf_name, redirect
+from pragmacc.passes.routines.device_code import Program, is_specialized, leaf_name
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,6 @@ class RoutineLowering(Pass):
 
     def _lower(self, program: Program, report: Report) -> None:
         numbers = itertools.count()
-        superseded: dict[Operation, str] = {}
         for routine in program.routines():
             if acc.BIND.get(routine, self.device_type) is not None:
                 continue
@@ -67,13 +65,6 @@ class RoutineLowering(Pass):
                 copy = program.add(_specialize(host, name, routine, level))
                 routine.func_name = SymbolRefAttr(name)
                 Builder.before(copy).place(routine)
-                if routine.nohost is not None:
-                    superseded.setdefault(host, name)
-        for op, target in program.references(program.module) if superseded else ():
-            if target in superseded:
-                redirect(op, superseded[target])
-        for host in superseded:
-            erase(host)
 
 
 def _specialize(

@@ -1,7 +1,7 @@
 import os
 import tempfile
 
-pytest_plugins = ["on_devices", "run_lines"]
+pytest_plugins = ["building", "on_devices", "run_lines"]
 
 # Tests, and the programs that they start, compile afresh and leave the user's cache alone.
 _cache = tempfile.TemporaryDirectory(prefix="pragmacc-cache-")

@@ -1,0 +1,60 @@
+"""Builds C programs with `pragmacc cc`, in this process, and runs them."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from shell import TIMEOUT_SECONDS, Outcome
+
+from pragmacc.cli.main import main
+
+
+def run(*argv, device=None, **settings):
+    """With none of the caller's settings for pragmacc."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ACC_", "PRAGMACC_"))}
+    done = subprocess.run(
+        argv,
+        env=inherited | settings | ({"ACC_DEVICE_TYPE": device} if device else {}),
+        capture_output=True,
+        text=True,
+        timeout=TIMEOUT_SECONDS,
+    )
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def output_of(*argv, **settings):
+    """Of a command that must succeed without a message."""
+    outcome = run(*argv, **settings)
+    assert (outcome.status, outcome.err) == (0, ""), outcome.out
+    return outcome.out
+
+
+def write(**sources):
+    """`name=text` becomes name.c in the current folder."""
+    for name, text in sources.items():
+        Path(f"{name}.c").write_text(text)
+
+
+@pytest.fixture
+def try_cc(tmp_path, monkeypatch, capfd):
+    """Runs `pragmacc cc` in an empty folder, which becomes the current one."""
+    monkeypatch.chdir(tmp_path)
+
+    def compile_c(*argv):
+        status = main(["cc", *map(str, argv)])
+        return Outcome(status, *capfd.readouterr())
+
+    return compile_c
+
+
+@pytest.fixture
+def cc(try_cc):
+    """The same, but it must succeed without a message. Answers with its output."""
+
+    def compile_c(*argv):
+        outcome = try_cc(*argv)
+        assert (outcome.status, outcome.err) == (0, "")
+        return outcome.out
+
+    return compile_c

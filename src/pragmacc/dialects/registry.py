@@ -35,7 +35,9 @@ def dialect(name: str) -> Dialect:
                     ops.append(each)
                 elif issubclass(each, Attribute):
                     attributes.append(each)
-    return Dialect(name, ops, attributes)
+    # Where both define a name, ours stands.
+    ops = list({each.name: each for each in ops}.values())
+    return Dialect(name, ops, list({each.name: each for each in attributes}.values()))
 
 
 @cache

@@ -11,6 +11,12 @@ module attributes {gpu.container_module} {
       %warp = gpu.subgroup_size : index
       %one = arith.constant 1 : i32
       %other, %valid = gpu.shuffle down %x, %one, %one : f32
+      %least = gpu.all_reduce minnumf %x uniform {} : (f32) -> f32
+      %sum = gpu.all_reduce %x {
+      ^bb0(%left: f32, %right: f32):
+        %both = arith.addf %left, %right : f32
+        gpu.yield %both : f32
+      } : (f32) -> f32
       %shared = gpu.dynamic_shared_memory : memref<?xi8, #gpu.address_space<workgroup>>
       gpu.barrier
       gpu.printf "%f\n", %other : f32

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StringAttr, i1, i8
+from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType, StringAttr, UnitAttr, i1, i8
 from xdsl.ir import SpacedOpaqueSyntaxAttribute, SSAValue
 from xdsl.irdl import (
     IRDLOperation,
     irdl_attr_definition,
     irdl_op_definition,
     operand_def,
+    opt_prop_def,
     prop_def,
+    region_def,
     result_def,
     traits_def,
     var_operand_def,
 )
-from xdsl.traits import MemoryWriteEffect, Pure
+from xdsl.traits import IsolatedFromAbove, MemoryWriteEffect, Pure
 
 from pragmacc.dialects.constraints import BOOL, I32, MEMREF
 from pragmacc.dialects.keyword_attr import KeywordAttr
@@ -80,6 +82,47 @@ class ShuffleOp(IRDLOperation):
             properties={"mode": ShuffleModeAttr(mode)},
             result_types=[value.type, i1],
         )
+
+
+class AllReduceOperation(StrEnum):
+    """How a `gpu.all_reduce` without a body combines two values."""
+
+    ADD = "add"
+    MUL = "mul"
+    MINUI = "minui"
+    MINSI = "minsi"
+    MINNUMF = "minnumf"
+    MAXUI = "maxui"
+    MAXSI = "maxsi"
+    MAXNUMF = "maxnumf"
+    AND = "and"
+    OR = "or"
+    XOR = "xor"
+    MINIMUMF = "minimumf"
+    MAXIMUMF = "maximumf"
+
+
+@irdl_attr_definition
+class AllReduceOperationAttr(KeywordAttr[AllReduceOperation], SpacedOpaqueSyntaxAttribute):
+    """The operator of a `gpu.all_reduce`: `#gpu<all_reduce_op add>`."""
+
+    name = "gpu.all_reduce_op"
+    MEMBERS = AllReduceOperation
+
+
+@irdl_op_definition
+class AllReduceOp(IRDLOperation):
+    """Gives each thread of a block the total of their values, by its operator or its body."""
+
+    name = "gpu.all_reduce"
+
+    value = operand_def()
+    op = opt_prop_def(AllReduceOperationAttr)
+    uniform = opt_prop_def(UnitAttr)
+    result = result_def()
+    body = region_def()
+
+    traits = traits_def(IsolatedFromAbove())
 
 
 @irdl_op_definition

@@ -85,6 +85,18 @@ def _return(check: Check) -> None:
     returns(check, check.op.parent_op().function_type.outputs.data)
 
 
+def _all_reduce(check: Check) -> None:
+    typed(value=_NUMBER, result="value")(check)
+    (type,), blocks = check.types("value"), check.op.body.blocks
+    one = bool(blocks) != (check.property("op") is not None)
+    check.require(one, "expected either an op attribute or a non-empty body")
+    if blocks:
+        check.require(blocks[0].arg_types == (type, type), "incorrect region argument type")
+        ends = [each.last_op for each in blocks if each.last_op and not each.last_op.successors]
+        gives = all(end.name == "gpu.yield" and end.operand_types == (type,) for end in ends)
+        check.require(ends and gives, "expected gpu.yield op in region")
+
+
 def _id(check: Check) -> None:
     check.kind("result", INDEX)
     bound = check.property("upper_bound")
@@ -98,6 +110,7 @@ RULES: dict[str, Rule] = {
     "gpu.func": _func,
     "gpu.return": _return,
     "gpu.terminator": inside("gpu.launch"),
+    "gpu.all_reduce": _all_reduce,
     "gpu.shuffle": typed(value=_NUMBER, shuffle_result="value"),
     **same("gpu", "thread_id block_id block_dim grid_dim global_id lane_id", _id),
     **same("gpu", "subgroup_id subgroup_size num_subgroups", _id),

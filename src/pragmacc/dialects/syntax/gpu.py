@@ -8,7 +8,12 @@ from typing import Any
 from xdsl.dialects import builtin, gpu
 from xdsl.ir import BlockArgument
 
-from pragmacc.dialects.extra.gpu import LAUNCH_ARGUMENTS, WORKGROUP_ATTRIBUTIONS, ShuffleModeAttr
+from pragmacc.dialects.extra.gpu import (
+    LAUNCH_ARGUMENTS,
+    WORKGROUP_ATTRIBUTIONS,
+    AllReduceOperationAttr,
+    ShuffleModeAttr,
+)
 from pragmacc.dialects.syntax.func import FunctionBody, FunctionSignature
 from pragmacc.dialects.text.forms import (
     Argument,
@@ -153,6 +158,17 @@ def _read_bound(reader: Reader, draft: Draft) -> None:
     draft.properties["upper_bound"] = builtin.IntegerAttr(reader.integer(builtin.i64), INDEX)
 
 
+def _read_operator(reader: Reader, draft: Draft) -> None:
+    if not reader.token.text.startswith("%"):
+        _OPERATOR.read(reader, draft)
+
+
+def _write_operator(writer: Writer, view: View) -> str:
+    operator = view.property("op")
+    return "" if operator is None else f" {operator.data.value}"
+
+
+_OPERATOR = Short("op", AllReduceOperationAttr)
 _BOUND = Optional(
     " upper_bound ",
     Custom(
@@ -237,6 +253,16 @@ FORMS: dict[str, Form] = {
         shuffle_result="value",
         valid=builtin.i1,
         names="shuffleResult valid",
+    ),
+    "gpu.all_reduce": Form(
+        " ",
+        Custom(_read_operator, _write_operator, "op"),
+        " %value",
+        Flag(" uniform", "uniform"),
+        " ",
+        Body("body"),
+        ATTRS,
+        " : (!value) -> !result",
     ),
     "gpu.dynamic_shared_memory": Form(ATTRS, " : !result"),
     "gpu.printf": Form(" #format", ATTRS, Optional(", %args : !args")),

@@ -38,7 +38,7 @@ class LowerCollectives(Pass):
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         runtime = Runtime(module)
-        for op in find(module, extra.ShuffleOp | gpu.AllReduceOp | gpu.GlobalIdOp | _Queries):
+        for op in find(module, extra.ShuffleOp | extra.AllReduceOp | gpu.GlobalIdOp | _Queries):
             launch = enclosing(op, gpu.LaunchOp)
             if launch is None:
                 raise error(position_of(op), f"'{op.name}' must stand in the body of a launch")
@@ -46,7 +46,7 @@ class LowerCollectives(Pass):
             threads = Threads(runtime, Builder.before(op), shape)
             if isinstance(op, extra.ShuffleOp):
                 replace(op, _shuffle(threads, op))
-            elif isinstance(op, gpu.AllReduceOp):
+            elif isinstance(op, extra.AllReduceOp):
                 replace(op, _all_reduce(threads, op))
             else:
                 replace(op, [_query(threads, op)])
@@ -77,9 +77,9 @@ def _shuffle(threads: Threads, op: extra.ShuffleOp) -> list[Value]:
     return [threads.shuffle(mask, b(op.value), b.select(is_valid, source, lane)), is_valid]
 
 
-def _all_reduce(threads: Threads, op: gpu.AllReduceOp) -> Sequence[Value]:
-    b, value = threads.b, threads.b(op.operand)
-    operator = reductions.named_by_vector_kind(str(op.op).rstrip(">").rpartition(" ")[2])
+def _all_reduce(threads: Threads, op: extra.AllReduceOp) -> Sequence[Value]:
+    b, value = threads.b, threads.b(op.value)
+    operator = reductions.named_by_vector_kind(op.op.data.value if op.op else "")
 
     def combine(left: Sequence[Value], right: Sequence[Value]) -> list[Value]:
         if op.body.blocks:

@@ -7,12 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count, groupby
 from pathlib import Path
+from textwrap import wrap
 
 from mpmath import mp
 
 TABLE = Path(__file__).parents[1] / "src/pragmacc/backends/llvm/elementary/coefficients.py"
 PRECISIONS = {"float": 24, "double": 53}
 GRID_POINTS = 500
+TWO_OVER_PI_BITS = 1168
+"""Reaches 192 bits below the last digit of the largest double."""
 mp.dps = 70
 
 
@@ -152,6 +155,11 @@ def table():
     for name, value in CONSTANTS.items():
         yield f'{name} = Fraction("{mp.nstr(value, 60)}")'
     yield "\n# fmt: off"
+    with mp.workprec(TWO_OVER_PI_BITS + 64):
+        digits = f"{int(mp.ldexp(2 / mp.pi, TWO_OVER_PI_BITS)):x}"
+    yield f"TWO_OVER_PI_BITS = {TWO_OVER_PI_BITS}\nTWO_OVER_PI = int("
+    yield from (f'    "{line}"' for line in wrap(digits, 80))
+    yield "    , 16)"
     for name, fit in FITS.items():
         yield f"# {fit.formula}\n{name} = {{"
         for type, precision in PRECISIONS.items():

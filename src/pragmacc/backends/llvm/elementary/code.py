@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 
@@ -57,9 +57,9 @@ class Code:
     lanes: int
     features: frozenset[str]
     """Of the CPU, by LLVM's names."""
+    needs: dict[str, str]
+    """The text that defines each symbol of the module."""
     lines: list[str] = field(default_factory=list[str])
-    needs: dict[str, str] = field(default_factory=dict[str, str])
-    """The text that defines or declares each symbol that the body calls."""
 
     @property
     def has_fma(self) -> bool:
@@ -69,6 +69,20 @@ class Code:
         name = f"%v{len(self.lines)}"
         self.lines.append(f"{name} = {text}")
         return Vector(self, element, lanes or self.lanes, name)
+
+    def define(
+        self, name: str, function: Callable[..., Vector], *, lanes: int, arity: int = 1
+    ) -> str:
+        """The symbol of another function, which the module defines once and LLVM inlines."""
+        symbol = f"@vector.{name}.{lanes}.{self.format.name}"
+        if symbol not in self.needs:
+            code = replace(self, lanes=lanes, lines=[])
+            parameters = [Vector(code, self.format.name, lanes, f"%x{i}") for i in range(arity)]
+            result = function(*parameters)
+            head = f"{result.type} {symbol}({', '.join(map(str, parameters))})"
+            body = "\n  ".join(["entry:", *code.lines, f"ret {result}"])
+            self.needs[symbol] = f"define internal {head} alwaysinline nounwind {{\n{body}\n}}"
+        return symbol
 
     def constant(self, number: float) -> Vector:
         digits = struct.pack(">d", self.format.rounded(number)).hex()

@@ -10,7 +10,7 @@ from xdsl.utils.hints import isa
 
 from pragmacc.backends.llvm.elementary import exponentials, logarithms, powers, trigonometry
 from pragmacc.backends.llvm.elementary.code import DOUBLE, FLOAT, Code, Vector
-from pragmacc.backends.llvm.writer import FunctionWriter, ModuleWriter
+from pragmacc.backends.llvm.writer import FunctionWriter
 from pragmacc.ir.types import is_vector
 from pragmacc.ir.values import float_of
 
@@ -40,10 +40,8 @@ def vector_call(w: FunctionWriter, name: str, op: Operation) -> str | None:
     if exponent is not None and exponent in powers.SHORT_EXPONENTS:
         name, function = f"pow.{exponent}", partial(powers.short_pow, exponent=exponent)
         operands.pop()
-    code = Code(format, type.get_shape()[0], features)
-    symbol = f"@vector.{name}.{code.lanes}.{format.name}"
-    if symbol not in w.module.declarations:
-        _define(w.module, symbol, code, function, len(operands))
+    code = Code(format, type.get_shape()[0], features, w.module.declarations)
+    symbol = code.define(name, function, lanes=code.lanes, arity=len(operands))
     return f"call <{code.lanes} x {format.name}> {symbol}({', '.join(map(w.typed, operands))})"
 
 
@@ -55,16 +53,3 @@ def _constant(value: SSAValue) -> float | None:
     if isinstance(op, arith.ConstantOp) and isa(op.value, DenseIntOrFPElementsAttr):
         return op.value.get_values()[0] if op.value.is_splat() else None
     return None
-
-
-def _define(
-    module: ModuleWriter, symbol: str, code: Code, function: Callable[..., Vector], arity: int
-) -> None:
-    parameters = [Vector(code, code.format.name, code.lanes, f"%x{i}") for i in range(arity)]
-    result = function(*parameters)
-    body = "\n  ".join(["entry:", *code.lines, f"ret {result}"])
-    module.declarations[symbol] = (
-        f"define internal {result.type} {symbol}({', '.join(map(str, parameters))}) "
-        f"alwaysinline nounwind {module.target.function_attributes} {{\n{body}\n}}"
-    )
-    module.declarations.update(code.needs)

@@ -5,9 +5,11 @@ polynomials, so LLVM finds nearly all of the second in the first when they share
 """
 
 import math
+from collections.abc import Callable
 
 from pragmacc.backends.llvm.elementary.code import Vector, intrinsic, select
 from pragmacc.backends.llvm.elementary.coefficients import ASIN, ATAN, COS, COT, HALF_PI, SIN
+from pragmacc.backends.llvm.elementary.far_angles import Finish, with_far_lanes
 from pragmacc.backends.llvm.elementary.floats import (
     exact_sum,
     flip_sign,
@@ -15,7 +17,6 @@ from pragmacc.backends.llvm.elementary.floats import (
     nearest,
     polynomial,
     sign_bit,
-    with_library,
     with_sign,
 )
 
@@ -40,38 +41,42 @@ def _reduce(x: Vector) -> tuple[Vector, Vector]:
     return quadrant, r + (low + lower - n * rest)
 
 
-def _within_reach(name: str, x: Vector, result: Vector) -> Vector:
-    return with_library(name, x, abs(x) > 2.0 ** _reach(x), result)
-
-
 def _odd_series(x: Vector, square: Vector, table: dict[str, tuple[float, ...]]) -> Vector:
     return fma(x * square, polynomial(square, table), x)
 
 
 def _sine(quadrant: Vector, r: Vector) -> Vector:
     """sin(quadrant pi/2 + r)."""
-    square = r * r
+    square, is_even = r * r, (quadrant & 1).equals(0)
     sine, cosine = _odd_series(r, square, SIN), fma(square, polynomial(square, COS), 1)
-    value = select((quadrant & 1).equals(0), sine, cosine)
+    value = select(is_even, sine, cosine)
     return flip_sign(value, sign_bit((quadrant << r.format.width - 2).as_float()))
 
 
-def sin(x: Vector) -> Vector:
-    return _within_reach("sin", x, flip_sign(_sine(*_reduce(x)), sign_bit(x)))
+def _periodic(finish: Finish) -> Callable[[Vector], Vector]:
+    def function(x: Vector) -> Vector:
+        near = finish(x, *_reduce(x))
+        return with_far_lanes(finish.__name__, finish, x, abs(x) > 2.0 ** _reach(x), near)
+
+    return function
 
 
-def cos(x: Vector) -> Vector:
-    quadrant, r = _reduce(x)
-    return _within_reach("cos", x, _sine(quadrant + 1, r))
+@_periodic
+def sin(x: Vector, quadrant: Vector, r: Vector) -> Vector:
+    return flip_sign(_sine(quadrant, r), sign_bit(x))
 
 
-def tan(x: Vector) -> Vector:
+@_periodic
+def cos(x: Vector, quadrant: Vector, r: Vector) -> Vector:
+    return _sine(quadrant + 1, r)
+
+
+@_periodic
+def tan(x: Vector, quadrant: Vector, r: Vector) -> Vector:
     """r / (r cot r), or minus its inverse in an odd quadrant."""
-    quadrant, r = _reduce(x)
     square, is_even = r * r, (quadrant & 1).equals(0)
     r_cot = fma(square, polynomial(square, COT), 1)
-    ratio = select(is_even, r, -r_cot) / select(is_even, r_cot, r)
-    return _within_reach("tan", x, flip_sign(ratio, sign_bit(x)))
+    return flip_sign(select(is_even, r, -r_cot) / select(is_even, r_cot, r), sign_bit(x))
 
 
 def _arc(x: Vector) -> tuple[Vector, Vector]:

@@ -36,7 +36,7 @@ _CHANGING_THE_LANGUAGE = (
 
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*pragma[ \t]+acc\b(.*)", re.MULTILINE)
 _MACRO = re.compile(rb"^#(?:define|undef) (\w+).*", re.MULTILINE)
-_NEITHER_MACRO_NOR_POSITION = re.compile(rb"^(?!#define |#undef |# \d|@).+", re.MULTILINE)
+_NEITHER_MACRO_NOR_POSITION = re.compile(rb"^(?!#define |#undef |# \d|_Acc ).+", re.MULTILINE)
 
 
 class C(Language):
@@ -82,14 +82,14 @@ class C(Language):
         names = set(re.findall(rb"\w+", b" ".join(clauses)))
         if names.isdisjoint([*_MACRO.findall(text), b"__LINE__", b"__FILE__"]):
             return clauses
-        plain = _NEITHER_MACRO_NOR_POSITION.sub(b"", _DIRECTIVE.sub(rb"@\1", text))
+        plain = _NEITHER_MACRO_NOR_POSITION.sub(b"", _DIRECTIVE.sub(rb"_Acc \1", text))
         flags = ["-E", "-P", "-w", "-undef", "-nostdinc", "-x", "c", "-"]
-        return self.host.ask(flags, plain).stdout.replace(b"\n", b" ").split(b"@")[1:]
+        return self.host.ask(flags, plain).stdout.replace(b"\n", b" ").split(b"_Acc")[1:]
 
     def print_preprocessed(self) -> None:
         """With the macros in clauses expanded, since the text may be compiled later."""
         command = self.command
-        texts = [] if command.says("-M", "-MM") else map(self.read, command.inputs)
+        texts = [self.read(each) for each in command.inputs if not command.says("-M", "-MM")]
         clauses = [each for text in texts if text for each in _DIRECTIVE.findall(text)]
         words = [*self.flags(), *command.words()]
         if not clauses:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ from pragmacc.dialects.parser import parse
 from pragmacc.dialects.printer import to_text
 from pragmacc.driver.toolchain import routines
 from pragmacc.driver.toolchain.command import DEVICES, Input, Mode, Step
-from pragmacc.driver.toolchain.language import Language
+from pragmacc.driver.toolchain.language import Language, Lifted
 from pragmacc.driver.toolchain.lowering import Lowering, Settings
 from pragmacc.driver.toolchain.march import cpu_for, needs_of
 from pragmacc.driver.toolchain.records import Record
@@ -54,11 +55,28 @@ def compile_source(
     lifted = language.lift(text, identity, report)
     report.raise_errors()
     _show(settings, dict.fromkeys(report.diagnostics, settings.devices))
-    host_part, our_part = folder / "host.o", folder / "device.o"
-    language.compile_host(lifted.host, mode, str(host_part))
+    unit = _unit_of(lifted, source.path, identity, settings)
 
+    # The host compiler names its other files, such as those of --coverage, after its output.
+    is_special = output == "-" or (Path(output).exists() and not Path(output).is_file())
+    host_part, our_part = folder / "host.o", folder / "device.o"
+    language.compile_host(lifted.host, mode, str(host_part) if is_special else output)
+    if mode is Mode.CHECK:
+        return
+    if not is_special:
+        shutil.move(output, host_part)
+    if mode is Mode.ASSEMBLY:
+        ours = _LOCAL_LABEL.sub(lambda x: x[1] or b".Lpragmacc.", unit.assembly().encode())
+        _write(output, host_part.read_bytes() + b"\t.text\n" + ours)
+    else:
+        our_part.write_bytes(unit.object())
+        linker = [x for x in language.command.flags(Step.LINK) if x.startswith(("-B", "-fuse-ld"))]
+        language.host.run(["-r", "-nostdlib", *linker, str(host_part), str(our_part), "-o", output])
+
+
+def _unit_of(lifted: Lifted, file: str, identity: str, settings: Settings) -> Unit:
     module, entries, exported = lifted.module, list(lifted.entries), list(lifted.routines)
-    unit = Unit(source.path, identity, entries, settings.cpu)
+    unit = Unit(file, identity, entries, settings.cpu)
     unit.add_dispatchers()
     routines.prune(module, [*entries, *exported], constructors=True)
     whole = module.clone() if exported else module
@@ -68,20 +86,13 @@ def compile_source(
         routines.prune(whole, exported + entries * bool(lacking), constructors=bool(lacking))
         later = settings.packed() if lacking else None
         ir = to_text(whole, debuginfo=True)
-        unit.add_record(Record(source.path, identity, ir, exported, entries, later).packed())
+        unit.add_record(Record(file, identity, ir, exported, entries, later).packed())
     unit.need(sorted({*lacking, *routines.lacking(whole)}))
     if lacking:
         unit.await_code()
     else:
-        _add_code(unit, source.path, module, settings, {})
-
-    if mode is Mode.ASSEMBLY:
-        ours = _LOCAL_LABEL.sub(lambda x: x[1] or b".Lpragmacc.", unit.assembly().encode())
-        _write(output, host_part.read_bytes() + b"\t.text\n" + ours)
-    elif mode is Mode.OBJECT:
-        our_part.write_bytes(unit.object())
-        linker = [x for x in language.command.flags(Step.LINK) if x.startswith(("-B", "-fuse-ld"))]
-        language.host.run(["-r", "-nostdlib", *linker, str(host_part), str(our_part), "-o", output])
+        _add_code(unit, file, module, settings, {})
+    return unit
 
 
 def _write(output: str, data: bytes) -> None:

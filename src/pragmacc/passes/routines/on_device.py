@@ -16,8 +16,6 @@ becomes, for `host`,
 ```
 """
 
-import functools
-import operator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,7 +29,7 @@ from pragmacc.passes.base import Pass
 from pragmacc.passes.routines.device_code import Function, Offload, Program, outermost, redirect
 from pragmacc.passes.routines.device_copies import CallGraph, copy_for_device
 
-_TYPES = {"host": (2,), "multicore": (2, 3), "nvidia": (4, 5)}
+_TYPES = {"host": (2, 2), "multicore": (2, 3), "nvidia": (4, 5)}
 """The values of `acc_device_t` in openacc.h that each device answers to."""
 
 
@@ -61,6 +59,6 @@ class FoldOnDevice(Pass):
 
     def _answer(self, call: Operation) -> None:
         b = Builder.before(call)
-        matches = (b(call.operands[0]).equals(each) for each in _TYPES[self.device_type])
-        answer = functools.reduce(operator.or_, matches)
+        asked, (first, last) = b(call.operands[0]), _TYPES[self.device_type]
+        answer = asked.equals(first) | asked.equals(last)
         replace(call, [b.cast(answer, call.results[0].type, unsigned=True)])

@@ -47,6 +47,11 @@ from pragmacc.passes.runtime_calls import Runtime, queue_around
 _POSITIONS = gpu.BlockIdOp, gpu.ThreadIdOp, gpu.GridDimOp, gpu.BlockDimOp
 """As the arguments of a launch's body have them, three of each."""
 
+_RESERVED = re.compile(
+    r"_|WARP_SZ|function_name|inlined_at|malloc|free|v?printf|sqrtf|(pragmacc|__nv)_.*"
+)
+"""The words of PTX, and the functions that kernels are linked with."""
+
 
 @dataclass(frozen=True)
 class OutlineKernels(Pass):
@@ -72,7 +77,8 @@ def _name(launch: gpu.LaunchOp) -> str:
         function = next(filter(None, map(symbol_name, ancestors(launch))), "kernel")
         position = position_of(launch)
         given += [function, f"line{position.line}" if position else "kernel"]
-    return re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", "_".join(given))
+    name = re.sub(r"[^A-Za-z0-9_]|^(?=\d)", "_", "_".join(given))
+    return f"kernel_{name}" if _RESERVED.fullmatch(name) else name
 
 
 def _settle_positions(launch: gpu.LaunchOp) -> None:

@@ -75,6 +75,15 @@ BAD = {
         ),
         "type",
     ),
+    "strides": (in_function("%m = memref.alloca() : memref<2xi8, strided<[?]>>"), "symbol operand"),
+    "private_view": (
+        in_function(
+            "%h = acc.privatize : () -> !acc.private_type<memref<f32>> "
+            "%v = acc.private_local %h : (!acc.private_type<memref<f32>>) -> memref<4xf32> "
+            "memref.copy %v, %a : memref<4xf32> to memref<4xf32>"
+        ),
+        "larger than the private storage",
+    ),
     "operator": (
         in_function("acc.reduction_combine %a into %a <iand> : memref<4xf32>"),
         "iand",

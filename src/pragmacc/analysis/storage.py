@@ -7,6 +7,7 @@ the loops around it, and to those that an `acc.par_dims` on it, or on a view of 
 import math
 
 from xdsl.dialects import llvm, scf
+from xdsl.dialects.builtin import NoneAttr
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.effects import is_allocation
@@ -54,14 +55,14 @@ def private_to(reference: SSAValue) -> Dims | None:
 
 
 def bytes_of(allocation: Operation) -> int | None:
-    """The size of what an op allocates, if it is fixed."""
+    """The size of what an op allocates, if it is fixed and has no gaps."""
     type = allocation.results[0].type
     if isinstance(allocation, llvm.AllocaOp):
         counts, layout = (
             [integer_of(allocation.size)],
             layout_of(allocation.properties["elem_type"]),
         )
-    elif is_memref(type):
+    elif is_memref(type) and isinstance(type.layout, NoneAttr):
         counts, layout = shape_of(type), layout_of(type.element_type)
     else:
         return None

@@ -110,6 +110,27 @@ def extents(b: Builder, type: MemRefType, dynamic: Sequence[Operand]) -> list[Va
     return [b(next(given) if extent is None else extent) for extent in shape_of(type)]
 
 
+def arrangement(
+    b: Builder, type: MemRefType, base: Operand, dynamic: Sequence[Operand]
+) -> tuple[Descriptor, Value]:
+    """Where the elements of a new memref lie, and for how many its block needs room.
+
+    The type's fixed strides stay. The others pack the rest closely around them.
+    """
+    sizes, fixed = extents(b, type, dynamic), type.get_strides()
+    if isinstance(type.layout, NoneAttr) or fixed is None:
+        return Descriptor.dense(b, type.element_type, base, sizes), b.product(sizes)
+    below, above, strides = b(0), b(0), [b(each or 0) for each in fixed]
+    for axis in sorted(range(len(sizes)), key=lambda axis: (fixed[axis] is None, -axis)):
+        stride = fixed[axis]
+        if stride is None:
+            strides[axis] = below + above + 1
+        reach = b.max(sizes[axis] - 1, 0) * strides[axis]
+        below, above = (below - reach, above) if (stride or 0) < 0 else (below, above + reach)
+    offset = below if (given := type.get_offset()) is None else b(given)
+    return Descriptor(type.element_type, b(base), offset, sizes, strides), offset + above + 1
+
+
 def member_types(type: MemRefType) -> list[Attribute]:
     return [POINTER, *[INDEX] * (1 + 2 * type.get_num_dims())]
 
@@ -158,7 +179,7 @@ def address_of(b: Builder, reference: Operand, indices: Sequence[Operand] = ()) 
 
 
 def view(b: Builder, address: Operand, type: Attribute, dynamic: Sequence[Operand] = ()) -> Value:
-    """The memory at `address` as a dense memref of this type, or as a pointer."""
+    """The memory at `address` as a new memref of this type, or as a pointer."""
     if not is_memref(type):
         return b(address)
-    return pack(b, Descriptor.dense(b, type.element_type, address, extents(b, type, dynamic)), type)
+    return pack(b, arrangement(b, type, address, dynamic)[0], type)

@@ -49,7 +49,10 @@ def _allocation(check: Check) -> None:
     if given != wanted:
         check.fail(f"incorrect number of dynamic sizes, has {given}, expected {wanted}")
     layout = type.layout
-    symbols = 0 if isinstance(layout, builtin.NoneAttr) else layout.get_affine_map().num_symbols
+    if isinstance(layout, builtin.StridedLayoutAttr):
+        symbols = [layout.get_offset(), *layout.get_strides()].count(None)
+    else:
+        symbols = 0 if isinstance(layout, builtin.NoneAttr) else layout.get_affine_map().num_symbols
     if len(check.values["symbol_operands"]) != symbols:
         check.fail(f"symbol operand count does not equal memref symbol count: expected {symbols}")
     _aligned(check)

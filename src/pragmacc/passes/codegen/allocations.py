@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from pragmacc.analysis.storage import THREADS, Dims
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder, Operand, Value
-from pragmacc.ir.descriptor import address_of, extents, size_of, view
+from pragmacc.ir.descriptor import address_of, arrangement, size_of, view
 from pragmacc.ir.types import INDEX, as_memref, is_memref, memref_of
 from pragmacc.passes.codegen.regions import in_order
 
@@ -29,7 +29,7 @@ def allocated_bytes(b: Builder, allocation: Operation, sizes: Sequence[Operand])
     type = allocated_type(allocation)
     if not is_memref(type):
         return b(size_of(b, type))
-    return b.product(extents(b, type, sizes)) * size_of(b, type.element_type)
+    return arrangement(b, type, 0, sizes)[1] * size_of(b, type.element_type)
 
 
 def dynamic_extents(alloca: Operation) -> Sequence[SSAValue]:
@@ -44,7 +44,7 @@ def padded(b: Builder, bytes: Operand, multiple: int) -> Value:
 def slice_of(
     b: Builder, buffer: Operand, offset: Operand, type: Attribute, sizes: Sequence[Operand]
 ) -> Value:
-    """The bytes of `buffer` from `offset` on, as a dense memref of this type or as a pointer."""
+    """The bytes of `buffer` from `offset` on, as a new memref of this type or as a pointer."""
     source = b(buffer).ssa
     is_plain = is_memref(type) and isinstance(type.layout, NoneAttr)
     if is_plain and as_memref(type).memory_space == as_memref(source.type).memory_space:

@@ -18,16 +18,16 @@ from dataclasses import dataclass
 from itertools import dropwhile
 
 from xdsl.dialects import llvm, memref
-from xdsl.dialects.builtin import ModuleOp, i64
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.dialects.builtin import ModuleOp, NoneAttr, i64
+from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.effects import is_pure
 from pragmacc.analysis.storage import GANGS, Dims, dims_around, dims_of
 from pragmacc.diagnostics import Report, error
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
-from pragmacc.ir.builder import Builder, Operand, Value
-from pragmacc.ir.descriptor import address_of, extents, size_of, view
+from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.descriptor import address_of, arrangement, extents, size_of, view
 from pragmacc.ir.editing import enclosing, erase, find, replace, terminator
 from pragmacc.ir.types import is_memref, is_pointer, shape_of
 from pragmacc.ir.values import defining_op, users
@@ -41,6 +41,7 @@ from pragmacc.passes.codegen.allocations import (
 )
 from pragmacc.passes.codegen.hoisting import Host
 from pragmacc.passes.codegen.regions import Launch, in_order
+from pragmacc.passes.recomputing import Recomputer
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,10 @@ class _Private:
         if region is not None and region is not self.home:
             b = Builder.at_start(region.body, self.op)
             sizes = [region.add_input(size) for size in sizes]
-        if is_memref(type):
+        if is_memref(type) and isinstance(type.layout, NoneAttr):
             storage = b.alloca(type, sizes)
+        elif is_memref(type):
+            storage = b.alloca(BYTES, [allocated_bytes(b, self.op, sizes)])
         else:
             storage = b.emit(llvm.AllocaOp(b(1, i64).ssa, type, 16))
         mark_private(storage, self.dims)
@@ -103,7 +106,7 @@ class _Private:
             wanted, b = use.results[0].type, Builder.before(use)
             if wanted != storage.type:
                 size = allocated_bytes(b, self.op, sizes)
-                shape = self._shape(b, wanted, size, sizes)
+                shape = self._shape(b, use, size, sizes)
                 replace(
                     use, [mark_private(view(b, address_of(b, storage), wanted, shape), self.dims)]
                 )
@@ -123,11 +126,11 @@ class _Private:
             whole, *sizes = visible
             wanted, size = use.results[0].type, allocated_bytes(b, self.op, sizes)
             if isinstance(use, acc.UnwrapPrivateOp):
-                shape = self._shape(b, wanted, b.shape(whole)[0], sizes)
+                shape = self._shape(b, use, b.shape(whole)[0], sizes)
                 replace(use, [slice_of(b, whole, 0, wanted, shape)])
             else:
                 number = Launch(region).position(b, self.dims) if region else b(0)
-                shape = self._shape(b, wanted, size, sizes)
+                shape = self._shape(b, use, size, sizes)
                 replace(
                     use, [mark_private(slice_of(b, whole, number * size, wanted, shape), self.dims)]
                 )
@@ -160,10 +163,18 @@ class _Private:
         ordered = list(dropwhile(lambda each: each not in holders, block.ops))
         later = set(ordered)
         b = Builder.before(ordered[0], op)
-        slices = b(1)
+
+        def at_hand(value: SSAValue) -> SSAValue | None:
+            source = defining_op(value)
+            return None if source and block.find_ancestor_op_in_block(source) in later else value
+
+        slices, sooner = b(1), Recomputer(b, at_hand, is_pure)
         for region in self.regions:
-            widths = [Launch(region).outside(dim) for dim in in_order(self.dims)]
-            slices = b.max(slices, b.product(self._before(b, width, later) for width in widths))
+            widths = b.ssa(Launch(region).outside(dim) for dim in in_order(self.dims))
+            if not sooner.knows(*widths):
+                problem = "this storage is used before its launch's widths are known"
+                raise error(position_of(op), problem)
+            slices = b.max(slices, b.product(sooner[width] for width in widths))
         size = allocated_bytes(b, op, op.dynamic_sizes) * slices
         buffer = b.emit(memref.AllocOp([size.ssa], [], BYTES)).ssa
         end = Builder(block, terminator(block), op.location)
@@ -173,28 +184,19 @@ class _Private:
         end.insert(memref.DeallocOp.get(buffer))
         return buffer
 
-    def _before(self, b: Builder, value: SSAValue | int, later: set[Operation]) -> Operand:
-        """`value`, computed again at `b` if it is one of the `later` ops that defines it."""
-        source = None if isinstance(value, int) else defining_op(value)
-        if source is None or b.block.find_ancestor_op_in_block(source) not in later:
-            return value
-        if not is_pure(source):
-            raise error(
-                position_of(self.op), "this storage is used before its launch's widths are known"
-            )
-        operands = {each: b(self._before(b, each, later)).ssa for each in source.operands}
-        return b.place(source.clone(operands)).results[source.results.index(value)]
-
     def _shape(
-        self, b: Builder, type: Attribute, bytes: Value, sizes: Sequence[SSAValue]
+        self, b: Builder, use: Operation, bytes: Value, sizes: Sequence[SSAValue]
     ) -> list[Value]:
         """The open extents of a view of `bytes`: the first takes what the others, which are the
         slice's own, leave."""
+        type = use.results[0].type
         if is_pointer(type):
             return []
         if not is_memref(type):
             raise error(b.position, f"private storage cannot be seen as '{type}'")
         base = self.op.base_type
+        if type == base and isinstance(use, acc.PrivateLocalOp):
+            return [b(size) for size in sizes]
         own = extents(b, base, sizes) if is_memref(base) else []
         shape = shape_of(type)
         aligned = ([b(1)] * len(shape) + own)[len(own) :]
@@ -203,4 +205,6 @@ class _Private:
         if open_axes:
             others = b.product(dim for axis, dim in enumerate(dims) if axis != open_axes[0])
             dims[open_axes[0]] = bytes / b.max(others * size_of(b, type.element_type), 1)
+        elif (arrangement(b, type, 0, [])[1] * size_of(b, type.element_type) > bytes).known:
+            raise error(b.position, f"'{type}' is larger than the private storage that it views")
         return [dims[axis] for axis in open_axes]

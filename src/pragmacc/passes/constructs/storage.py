@@ -16,6 +16,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.descriptor import arrangement
 from pragmacc.ir.types import INDEX, is_memref, is_pointer, layout_of, memref_of, shape_of
 
 
@@ -87,37 +88,25 @@ class MemRefStorage(Storage):
     def allocate(self, b: Builder, variable: SSAValue, section: Sequence[Span]) -> Value:
         """A memref's type fixes where index zero is, so a section gets the whole shape."""
         shape, layout = b.shape(variable), self.type.layout
+        dynamic = [n for n, fixed in zip(shape, self.extents, strict=True) if fixed is None]
         if not isinstance(layout, StridedLayoutAttr):
-            return b.alloca(self.type, [n for n, fixed in self._dimensions(shape) if fixed is None])
-
-        # Fixed strides stay. The others are chosen to pack the rest closely around them.
-        strides: list[int | SSAValue | None] = list(layout.get_strides())
-        below, above = b(0), b(0)
-        for extent, stride in zip(shape, layout.get_strides(), strict=True):
-            if stride is not None:
-                reach = b.max(extent - 1, 0) * abs(stride)
-                below, above = (below + reach, above) if stride < 0 else (below, above + reach)
-        for axis in reversed(range(self.rank)):
-            if strides[axis] is None:
-                size = below + above + 1
-                strides[axis] = size.ssa
-                above += size * b.max(shape[axis] - 1, 0)
-        offset = layout.get_offset()
-        size = above + 1 + (below if offset is None else offset)
+            return b.alloca(self.type, dynamic)
+        array, size = arrangement(b, self.type, 0, dynamic)
         flat = memref_of(self.element, [size.known])
         flat = MemRefType(self.element, flat.shape, NoneAttr(), self.type.memory_space)
+
+        def mixed(values: Sequence[Value], fixed: Sequence[int | None]) -> list[int | SSAValue]:
+            return [x.ssa if n is None else n for x, n in zip(values, fixed, strict=True)]
+
         return b.emit(
             memref.ReinterpretCastOp.from_dynamic(
                 b.alloca(flat, [size] if size.known is None else []).ssa,
-                [below.ssa if offset is None else offset],
-                [n.ssa if fixed is None else fixed for n, fixed in self._dimensions(shape)],
-                [stride for stride in strides if stride is not None],
+                mixed([array.offset], [layout.get_offset()]),
+                mixed(array.sizes, self.extents),
+                mixed(array.strides, layout.get_strides()),
                 self.type,
             )
         )
-
-    def _dimensions(self, shape: Sequence[Value]) -> list[tuple[Value, int | None]]:
-        return list(zip(shape, self.extents, strict=True))
 
     def load(self, b: Builder, variable: SSAValue, indices: Sequence[Value]) -> Value:
         return b.load(variable, *indices)

@@ -26,12 +26,12 @@ from pragmacc.diagnostics import Report, error
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir import attributes
-from pragmacc.ir.bits import slots
+from pragmacc.ir.bits import slots, to_bits
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import (
     Descriptor,
     address_of,
-    extents,
+    arrangement,
     pack,
     size_of,
     stored_type,
@@ -45,8 +45,7 @@ from pragmacc.passes.runtime_calls import Runtime, queue_around
 
 _ALIGNMENT = 16
 """Enough for a view of the same bytes as any other type."""
-_LINK_BYTES = 64
-"""Room for a pointer, that keeps the heap's alignment."""
+_HEAP_ALIGNMENT = 64
 
 _Scope = func.FuncOp | llvm.FuncOp | gpu.LaunchOp | memref.AllocaScopeOp
 
@@ -86,40 +85,31 @@ def _allocate(runtime: Runtime, op: Operation) -> None:
     if isinstance(op, llvm.AllocaOp):
         element, count, array = op.properties["elem_type"], b.cast(op.size, INDEX), None
     else:
-        array, count = _arrangement(b, op)
+        sizes = [each for each in op.operands if each.type == INDEX]
+        array, count = arrangement(b, as_memref(result.type), 0, sizes)
         element = stored_type(array.element)
     bytes = count * size_of(b, element)
     name = acc.variable_name(result) or result.name_hint
     if size is None and array is not None and not is_local:
         _require_sane_size(b, array)
+    alignment = max(attributes.number(op, "alignment") or 0, _ALIGNMENT)
     if isinstance(op, gpu.AllocOp):
         block = runtime.ask(b, "scratch", runtime.site(b, name), bytes, queue_around(b, op))
+    elif not is_local and alignment > _HEAP_ALIGNMENT:
+        block = runtime.ask(b, "aligned_alloc", runtime.site(b, name), bytes, alignment)
     elif not is_local:
         block = runtime.ask(b, "alloc", runtime.site(b, name), bytes)
     elif not is_small:
-        block = _temporary(runtime, op, runtime.site(b, name), b.max(bytes, 0))
+        slack = max(alignment - _HEAP_ALIGNMENT, 0)
+        block = _temporary(runtime, op, runtime.site(b, name), b.max(bytes, 0) + slack)
+        if slack:
+            block = b.advance(block, -to_bits(b, block) & (alignment - 1))
     else:
-        alignment = max(attributes.number(op, "alignment") or 0, _ALIGNMENT)
         block = b.emit(llvm.AllocaOp(b.cast(count, i64).ssa, element, alignment))
     replace(
         op,
         [block if array is None else pack(b, dataclasses.replace(array, base=block), result.type)],
     )
-
-
-def _arrangement(b: Builder, op: Operation) -> tuple[Descriptor, Value]:
-    """Where the elements of a new memref lie, and how many its block must hold."""
-    type = as_memref(op.results[0].type)
-    sizes = extents(b, type, [size for size in op.operands if size.type == INDEX])
-    array = Descriptor.dense(b, type.element_type, 0, sizes)
-    if isinstance(type.layout, NoneAttr):
-        return array, b.product(sizes)
-    offset, fixed = type.get_offset() or 0, type.get_strides() or [None] * len(sizes)
-    strides = [each if n is None else b(n) for n, each in zip(fixed, array.strides, strict=True)]
-    last = b(offset)
-    for size, stride in zip(sizes, strides, strict=True):
-        last += b.max(size - 1, 0) * stride
-    return dataclasses.replace(array, offset=b(offset), strides=strides), last + 1
 
 
 def _leave_loops(op: Operation) -> None:
@@ -173,11 +163,11 @@ def _listed_temporary(runtime: Runtime, op: Operation, site: Value, bytes: Value
             b.store(b.load(block, type=POINTER), latest)
             runtime.do(b, "drop_temporary", block)
     b = Builder.before(op)
-    block = runtime.ask(b, "temporary", site, b(bytes) + _LINK_BYTES)
+    block = runtime.ask(b, "temporary", site, b(bytes) + _HEAP_ALIGNMENT)
     b.store(b.load(latest, type=POINTER), block)
     b.store(block, latest)
     b.store(b.load(count, type=i64) + 1, count)
-    return b.advance(block, _LINK_BYTES)
+    return b.advance(block, _HEAP_ALIGNMENT)
 
 
 def _fetch(runtime: Runtime, op: gpu.MemcpyOp) -> None:

@@ -5,7 +5,9 @@ CALLS := src/pragmacc/python/_calls.c
 
 .PHONY: setup demo test lint lint-c sanitize bench docs clean
 
+# An editable install leaves this to Python, which PYTHONDONTWRITEBYTECODE stops.
 setup: .venv/built
+	@$(BIN)/python -m compileall -q src
 
 .venv/installed: requirements.lock
 	$(PYTHON) -m venv .venv

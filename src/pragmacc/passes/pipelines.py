@@ -104,7 +104,7 @@ class Stages:
             LowerData(separate_memory=self.is_gpu),
             LowerDirectives(gpu=self.is_gpu, any_device=self.standalone),
             LowerPrinting(),
-            LowerAtomics(),
+            LowerAtomics(gpu=self.is_gpu),
             GuardDivisions(),
             *([NativeMath()] if self.device == "nvidia" else []),
             ExpandArithmetic(),

@@ -14,10 +14,11 @@ becomes
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xdsl.dialects import arith, llvm, memref, scf
+from xdsl.dialects import arith, gpu, llvm, memref, scf
 from xdsl.dialects.builtin import DenseArrayBase, IntegerType, ModuleOp, f32, f64, i1, i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
+from pragmacc.analysis.memory import root_of
 from pragmacc.diagnostics import Report, error
 from pragmacc.dialects import acc, extra
 from pragmacc.dialects.extra import AtomicBinOp, Ordering
@@ -26,7 +27,16 @@ from pragmacc.ir import attributes
 from pragmacc.ir.bits import fits_a_word, from_bits, to_bits
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import address_of, read, size_of, write
-from pragmacc.ir.editing import body_ops, clone_body, defined_in, erase, find, is_erased, replace
+from pragmacc.ir.editing import (
+    body_ops,
+    clone_body,
+    defined_in,
+    enclosing,
+    erase,
+    find,
+    is_erased,
+    replace,
+)
 from pragmacc.ir.types import is_memref
 from pragmacc.passes.base import Pass
 from pragmacc.passes.runtime_calls import Runtime
@@ -68,33 +78,42 @@ class _Update:
 class LowerAtomics(Pass):
     name = "acc-lower-atomics"
 
+    gpu: bool = False
+    """A GPU has no atomics on a thread's stack, and needs none: no other thread can reach it."""
+
     def apply(self, module: ModuleOp, report: Report) -> None:
         runtime = Runtime(module)
         constructs = acc.AtomicCaptureOp | acc.AtomicReadOp | acc.AtomicWriteOp | acc.AtomicUpdateOp
         for op in find(module, constructs):
             if not is_erased(op):
-                _lower_construct(runtime, op)
+                _lower_construct(runtime, op, self._is_own)
         for op in find(module, memref.AtomicRMWOp | extra.GenericAtomicRMWOp):
             b, is_generic = Builder.before(op), isinstance(op, extra.GenericAtomicRMWOp)
             array, *indices = op.operands[not is_generic :]
             update = _of_region(op) if is_generic else _of_kind(op)
-            replace(op, _exchange(runtime, b, address_of(b, array, indices), update)[:1])
+            address = address_of(b, array, indices)
+            replace(op, _exchange(runtime, b, address, update, self._is_own(array))[:1])
+
+    def _is_own(self, variable: SSAValue) -> bool:
+        source = root_of(variable).owner
+        is_local = isinstance(source, memref.AllocaOp | llvm.AllocaOp) and not acc.par_dims(source)
+        return self.gpu and is_local and enclosing(source, gpu.LaunchOp) is not None
 
 
-def _lower_construct(runtime: Runtime, op: Operation) -> None:
+def _lower_construct(runtime: Runtime, op: Operation, is_own: Callable[[SSAValue], bool]) -> None:
     """An `if` that is false only permits a plain access, so the atomic one serves for both."""
     b = Builder.before(op)
     steps = body_ops(op.regions[0].block) if isinstance(op, acc.AtomicCaptureOp) else [op]
     reading = next((step for step in steps if isinstance(step, acc.AtomicReadOp)), None)
     writing = next((step for step in steps if step is not reading), None)
-    address = address_of(b, steps[0].operands[0])
+    address, own = address_of(b, steps[0].operands[0]), is_own(steps[0].operands[0])
     if writing is None:
         assert reading is not None
-        seen = _read(runtime, b, address, reading.element_type)
+        seen = _read(runtime, b, address, reading.element_type, own)
     else:
         is_write = isinstance(writing, acc.AtomicWriteOp)
         update = _assignment(writing.operands[1]) if is_write else _of_region(writing)
-        old, new = _exchange(runtime, b, address, update)
+        old, new = _exchange(runtime, b, address, update, own)
         seen = old if steps[0] is reading else new
     if reading is not None:
         target = reading.v.type
@@ -153,22 +172,27 @@ def _load_word(b: Builder, address: Value, type: Attribute) -> Value:
     return b.emit(llvm.LoadOp(address.ssa, IntegerType(8 * size), size, Ordering.MONOTONIC))
 
 
-def _read(runtime: Runtime, b: Builder, address: Value, type: Attribute) -> Value:
-    if fits_a_word(b, type):
+def _read(runtime: Runtime, b: Builder, address: Value, type: Attribute, is_own: bool) -> Value:
+    if fits_a_word(b, type) and not is_own:
         return from_bits(b, _load_word(b, address, type), type)
-    return _exchange(runtime, b, address, _Update(type, lambda _, old: old))[0]
+    return _exchange(runtime, b, address, _Update(type, lambda _, old: old), is_own)[0]
 
 
-def _exchange(runtime: Runtime, b: Builder, address: Value, update: _Update) -> list[Value]:
+def _exchange(
+    runtime: Runtime, b: Builder, address: Value, update: _Update, is_own: bool
+) -> list[Value]:
     """Answers with the values before and after."""
     type = update.type
-    if not fits_a_word(b, type):
-        runtime.do(b, "lock")
+    if is_own:
         old = read(b, address, type)
         new = update.apply(b, old)
         write(b, new, address)
-        runtime.do(b, "unlock")
         return [old, new]
+    if not fits_a_word(b, type):
+        runtime.do(b, "lock")
+        values = _exchange(runtime, b, address, update, is_own=True)
+        runtime.do(b, "unlock")
+        return values
     instruction = AtomicBinOp.XCHG if update.op is None else _INSTRUCTIONS.get(update.op)
     if update.operand is None or instruction is None or type == i1:
         old = _compare_and_swap(b, address, update)

@@ -112,6 +112,22 @@ memref.store %2_N, %a[%i] : {ARRAY}
     .replace("%2_", "%w_")
 )
 
+NESTS = f"""\
+%start_N = memref.load %total[] : memref<f64>
+scf.for %i = %c0 to %n step %c1 {{
+  %0 = memref.load %a[%i] : {ARRAY}
+  %1 = func.call @bound_N(%0) : (f64) -> f64
+  %2 = arith.addf %1, %start_N : f64
+  memref.store %2, %b[%i] : {ARRAY}
+}}
+%sum_N = scf.for %i = %c0 to %n step %c1 iter_args(%s = %x) -> f64 {{
+  %0 = memref.load %b[%i] : {ARRAY}
+  %1 = arith.addf %s, %0 : f64
+  scf.yield %1 : f64
+}}
+memref.store %sum_N, %total[] : memref<f64>
+"""
+
 BRANCH = """\
 cf.cond_br %large, ^work_N, ^step_M
 ^work_N:
@@ -158,4 +174,8 @@ acc.parallel {{
     return _module(count, [body])
 
 
-SHAPES = (many_functions, one_long_function, many_blocks, one_long_kernel)
+def many_nests(count):
+    return _module(count, [f"acc.kernels {{\n{''.join(_units(NESTS, count))}acc.terminator\n}}\n"])
+
+
+SHAPES = (many_functions, one_long_function, many_blocks, one_long_kernel, many_nests)

@@ -23,9 +23,8 @@ from pragmacc.analysis.memory import root_of
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import captures, enclosing, find, substitute
+from pragmacc.ir.editing import all_ops, captures, enclosing, find, substitute
 from pragmacc.ir.types import is_memref, is_pointer
-from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.constructs.origins import is_on_device
 
@@ -35,19 +34,22 @@ class MapCaptures(Pass):
     name = "acc-map-captures"
 
     def apply(self, module: ModuleOp, report: Report) -> None:
+        conditional = {
+            value for op in all_ops(module) if acc.if_condition(op) for value in op.operands
+        }
         for kernel in find(module, acc.ComputeRegionOp | gpu.LaunchOp):
             taken = dict.fromkeys([*kernel.operands, *captures(kernel)])
-            mapped = {value: _map(kernel, value) for value in taken if _is_on_host(value)}
+            mapped = {x: _map(kernel, x) for x in taken if _is_on_host(x, conditional)}
             substitute(kernel, mapped)
             kernel.operands = [mapped.get(value, value) for value in kernel.operands]
 
 
-def _is_on_host(value: SSAValue) -> bool:
+def _is_on_host(value: SSAValue, conditional: set[SSAValue]) -> bool:
     if not is_memref(value.type) and not is_pointer(value.type):
         return False
     root = root_of(value)
     if isinstance(root.owner, acc.DataEntryOp):
-        return any(acc.if_condition(user) is not None for user in users(root))
+        return root in conditional
     return not isinstance(root.owner, gpu.AllocOp) and not is_on_device(root)
 
 

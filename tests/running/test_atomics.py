@@ -50,6 +50,7 @@ def every_update():
     return everywhere("update", parameters, body)
 
 
+@pytest.mark.bulky
 def test_updates(device):
     program = load(EVERY_UPDATE)
     for n in SIZES:

@@ -99,7 +99,8 @@ SLICES = {
     "kept_between_regions": writer("thread_x", {"thread_x": 6}) + region(
         {"thread_x": 6},
         TAKES,
-        loop("%i", "%c6", "thread_x", local(SCALAR) + COPY.replace(f"%all[%i] : {VECTOR}", f"%mine[] : {SCALAR}")),
+        loop("%i", "%c6", "thread_x", local(SCALAR)
+            + COPY.replace(f"%all[%i] : {VECTOR}", f"%mine[] : {SCALAR}")),
     ),
 }  # fmt: skip
 
@@ -269,7 +270,8 @@ EACH_THREAD = region(
     %wide = memref.alloca() {{acc.par_dims = {dims("thread_x")}}} : memref<i64>
     %zero = arith.constant 0 : i64
     memref.store %zero, %wide[] : memref<i64>
-    acc.reduction_accumulate %w to %wide <add> : i64 -> memref<i64> {{par_dims = {dims("thread_x")}}}
+    acc.reduction_accumulate %w to %wide <add> : i64 -> memref<i64>
+      {{par_dims = {dims("thread_x")}}}
     acc.reduction_combine %wide into %s <add> : memref<i64>""",
 )
 

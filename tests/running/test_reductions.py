@@ -1,10 +1,12 @@
 """Each reduction operator on each type and at each level, against NumPy."""
 
+import sys
 from functools import cache
 
 import numpy as np
 import pytest
 from kernels import CONSTANTS, acc_loop, dims, function, load, loop, region
+from shell import execute
 
 SIZES = (0, 1, 37, 301)
 DTYPES = {
@@ -69,6 +71,7 @@ def every_operator(type):
 
 
 @pytest.mark.parametrize("type", DTYPES)
+@pytest.mark.bulky
 def test_every_operator_on_every_type(type, device):
     program = load(every_operator(type))
     for n in SIZES:
@@ -289,3 +292,25 @@ def test_accumulate_then_combine(name, device):
         x, total = np.arange(n * m).reshape(n, m) + 1, np.array(7)
         load(SUMS[name]).sum(x, n, m, total)
         assert total == 7 + x.sum()
+
+
+FLOATS = {"%x": "memref<?xf32>", "%n": "index", "%s": "memref<f32>"}
+ROUNDS = function("sum", FLOATS, region(dict.fromkeys(["block_x", "thread_x"]), FLOATS, loop(
+    "%i", "%n", BOTH, f"""%v = memref.load %x[%i] : memref<?xf32>
+    acc.reduction_accumulate %v to %s <add> : f32 -> memref<f32> {{par_dims = {dims(BOTH)}}}""",
+)))  # fmt: skip
+SUMS_OFTEN = """import sys, numpy as np, pragmacc
+program, x = pragmacc.loads(sys.stdin.read()), np.random.default_rng(0).random(3_000_001, "f4")
+for _ in range(10):
+    program.sum(x, x.size, total := np.zeros((), "f4"))
+    print(float(total))"""
+
+
+def test_a_float_sum_has_the_same_bits_with_any_number_of_threads(monkeypatch):
+    monkeypatch.setenv("ACC_DEVICE_TYPE", "multicore")
+    sums = set()
+    for cores in ("1", "7"):
+        monkeypatch.setenv("ACC_NUM_CORES", cores)
+        sums |= {*execute([sys.executable, "-c", SUMS_OFTEN], ROUNDS).out.split()}
+    exact = np.random.default_rng(0).random(3_000_001, "f4").sum(dtype=float)
+    assert [float(each) for each in sums] == [pytest.approx(exact, rel=1e-5)]

@@ -2,7 +2,7 @@
 // RUN: pragmacc opt %s --acc-launch-shape=gpu=true --canonicalize | filecheck %s --check-prefixes=CHECK,GPU
 
 // CHECK-LABEL: @open
-// CPU:         acc.par_width %c1 {par_dim = #acc.par_dim<block_x>}
+// CPU:         acc.par_width %{{[0-9a-z]+}} {par_dim = #acc.par_dim<block_x>}
 // CPU-NEXT:    acc.par_width %c1 {par_dim = #acc.par_dim<thread_x>}
 // GPU:         acc.par_width %c8 {par_dim = #acc.par_dim<block_x>}
 // GPU-NEXT:    acc.par_width %c128 {par_dim = #acc.par_dim<thread_x>}

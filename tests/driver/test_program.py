@@ -1,5 +1,6 @@
 """`load` and `loads`."""
 
+import re
 import runpy
 import sys
 import traceback
@@ -140,3 +141,12 @@ def test_the_heat_example_agrees_with_numpy(monkeypatch, capsys, restore_device)
         plate[1:-1, 1:-1] = new
     result = f"{steps} steps, last change {change:.2e}, mean temperature {plate.mean():.6f}"
     assert capsys.readouterr().out.count(result) == 2
+
+
+def test_the_example_of_the_codegen_ops_in_the_manual():
+    manual = EXAMPLES.with_name("docs").joinpath("codegen.md").read_text()
+    total = np.array(0.5)
+    pragmacc.loads(re.findall(r"```mlir(.*?)```", manual, re.DOTALL)[0]).sum(
+        np.arange(9.0), total, 9
+    )
+    assert total == 36.5

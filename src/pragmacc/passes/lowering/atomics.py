@@ -96,8 +96,9 @@ class LowerAtomics(Pass):
 
     def _is_own(self, variable: SSAValue) -> bool:
         source = root_of(variable).owner
-        is_local = isinstance(source, memref.AllocaOp | llvm.AllocaOp) and not acc.par_dims(source)
-        return self.gpu and is_local and enclosing(source, gpu.LaunchOp) is not None
+        if not isinstance(source, memref.AllocaOp | llvm.AllocaOp) or acc.par_dims(source):
+            return False
+        return self.gpu and enclosing(source, gpu.LaunchOp) is not None
 
 
 def _lower_construct(runtime: Runtime, op: Operation, is_own: Callable[[SSAValue], bool]) -> None:

@@ -1,8 +1,6 @@
 """Between Python's values and the words that a compiled function's entry takes."""
 
-import ctypes
 import numbers
-import weakref
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -10,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pragmacc.driver.signatures import Array, Scalar, Signature
-from pragmacc.runtime import library
-
-_free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(library.address_of("pragmacc_free"))
+from pragmacc.runtime.arrays import Block, Loan
 
 
 class _Mismatch(Exception):
@@ -118,25 +114,9 @@ def from_words(signature: Signature, words: Sequence[int], arguments: Sequence[o
     return tuple(results) if len(results) > 1 else results[0] if results else None
 
 
-class _Memory:
-    """Lends native memory to NumPy, and keeps alive the arguments that it may be part of."""
-
-    def __init__(self, interface: dict[str, object], owners: Sequence[object]) -> None:
-        self.__array_interface__, self.owners = interface, owners
-
-
 def _array(kind: Array, words: Sequence[int], arguments: Sequence[object]) -> NDArray[Any]:
     dtype, rank = np.dtype(kind.dtype), len(kind.shape)
     base, offset, *rest = words
-    is_dense = kind.strides is None
-    interface: dict[str, object] = {
-        "version": 3,
-        "typestr": dtype.str,
-        "shape": tuple(rest[:rank]),
-        "strides": None if is_dense else tuple(n * dtype.itemsize for n in rest[rank:]),
-        "data": (base + offset * dtype.itemsize, not kind.is_written),
-    }
-    memory = _Memory(interface, () if kind.is_new else arguments)
-    if kind.is_new:
-        weakref.finalize(memory, _free, base).atexit = False
-    return np.asarray(memory)
+    strides = None if kind.strides is None else [n * dtype.itemsize for n in rest[rank:]]
+    owner, start = Block(base) if kind.is_new else arguments, base + offset * dtype.itemsize
+    return np.asarray(Loan(owner, start, dtype, rest[:rank], strides, not kind.is_written))

@@ -9,11 +9,14 @@ import hashlib
 import os
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
+from typing import TypeVar, cast
+
+T = TypeVar("T")
 
 MOST_BYTES = 256 << 20
 """Beyond this, the entries that have gone unused longest are removed."""
@@ -66,6 +69,12 @@ def store(key: object, value: object, *, on_disk: bool = True) -> None:
             partial.unlink(missing_ok=True)
         if name.startswith("0"):
             trim()
+
+
+def remembered(key: object, make: Callable[[], T]) -> T:
+    if (value := fetch(key)) is None:
+        store(key, value := make())
+    return cast(T, value)
 
 
 def trim() -> None:

@@ -1,5 +1,6 @@
 """Takes a module through the passes and a backend, as far as one stage."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from xdsl.dialects import llvm
@@ -10,7 +11,6 @@ from pragmacc.backends.llvm.writer import is_external, linker_name
 from pragmacc.backends.ptx import GpuCode
 from pragmacc.diagnostics import Report, error, note
 from pragmacc.dialects.locations import position_of
-from pragmacc.dialects.printer import to_text
 from pragmacc.driver import loader
 from pragmacc.driver.loader import Object
 from pragmacc.errors import Error
@@ -47,6 +47,8 @@ class Compilation:
         if stage not in STAGES:
             raise ValueError(f"there is no stage '{stage}'; use {', '.join(STAGES)}")
         if stage in ("acc", "codegen", "gpu"):
+            from pragmacc.dialects.printer import to_text
+
             self.lower(stage)
             return to_text(self.module)
         if stage == "ptx" and self.device != "nvidia":
@@ -74,6 +76,9 @@ class Compilation:
         functions = [name for name, op in symbols.items() if Mark.EXPORTED.on(op)]
         imports = [name for name, op in symbols.items() if is_external(op)]
         return Object(code.object(), tuple(functions), tuple(variables), tuple(imports))
+
+    def warnings(self, texts: Mapping[str, str]) -> tuple[str, ...]:
+        return tuple(each.render(texts) for each in self.report.of("warning"))
 
     def lower(self, last: str) -> None:
         run_passes(self.module, self.passes(last), self.report, verify=self.verify)

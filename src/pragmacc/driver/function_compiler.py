@@ -8,12 +8,12 @@ from xdsl.ir import Operation
 
 from pragmacc.analysis.memory import is_accessed_by
 from pragmacc.analysis.writes import uses_anywhere
-from pragmacc.diagnostics import Diagnostic, Rejected, Report, error, note
+from pragmacc.diagnostics import Diagnostic, Report, error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.driver.compiler import Compilation
 from pragmacc.driver.functions import Build, Request
-from pragmacc.driver.program import Source
+from pragmacc.driver.source import Source, quoted
 from pragmacc.frontends.python.interface import Translation
 from pragmacc.frontends.python.translate import translate
 from pragmacc.ir.attributes import referenced_symbol
@@ -27,7 +27,7 @@ def compile_function(request: Request) -> Build:
         lingers = any(map(_lingers, all_ops(translation.module)))
         object = compilation.build()
     interface, sources = translation.interface, dict(translation.sources)
-    warnings = tuple(each.render(sources) for each in compilation.report.of("warning"))
+    warnings = compilation.warnings(sources)
     return Build(object, PREFIX + interface.name, interface, sources, warnings, lingers)
 
 
@@ -57,18 +57,12 @@ def explain(request: Request) -> str:
 
 @contextmanager
 def _compiling(request: Request) -> Generator[tuple[Compilation, Translation]]:
-    """An error in here shows its line of the source, and none of the compiler's frames."""
-    translation = None
-    try:
+    with quoted({}):
         translation = translate(request.function, request.types, request.options)
+    with quoted(translation.sources):
         _keep_host_off_device_arrays(translation, request.on_device)
-        compilation = Compilation(
-            translation.module, request.device, Report(), Source.verifies_passes
-        )
-        yield compilation, translation
-    except Rejected as rejection:
-        rejection.sources = translation.sources if translation else rejection.sources
-        raise rejection.with_traceback(None) from None
+        module, verifies = translation.module, Source.verifies_passes
+        yield Compilation(module, request.device, Report(), verifies, fma=request.fma), translation
 
 
 def _keep_host_off_device_arrays(translation: Translation, positions: frozenset[int]) -> None:

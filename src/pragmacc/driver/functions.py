@@ -6,12 +6,13 @@ the second is keyed by what they hold now. Only a miss imports the compiler.
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
 from pragmacc.driver import cache, loader
+from pragmacc.driver.source import warn
+from pragmacc.driver.startup import lazy_definitions
 from pragmacc.driver.turns import turn
 from pragmacc.frontends.python.interface import Interface, Options
 from pragmacc.frontends.python.lookups import Path, fingerprint, look_up
@@ -59,17 +60,21 @@ def build_of(request: Request, type_of: Callable[[object], Type]) -> Build:
         except (LookupError, TypeError, ValueError):
             build = None
         if build is None:
-            from pragmacc.driver.function_compiler import compile_function
-
-            build = compile_function(request)
+            build = compiler().compile_function(request)
             found = build.interface.dependencies, build.interface.captured
             lookups = [path for path, _ in found[0]], [path for path, _ in found[1]]
             whole = key, tuple(map(list, found))
             cache.store(whole, build, on_disk=_is_plain(build.interface.result))
             cache.store(key, lookups)
-    for text in build.warnings:
-        warnings.warn(text, RuntimeWarning, stacklevel=1)
+    warn(build.warnings)
     return build
+
+
+def compiler():
+    """`function_compiler`, which is slow to import."""
+    with lazy_definitions():
+        from pragmacc.driver import function_compiler
+    return function_compiler
 
 
 def _spelt(type: Type) -> object:

@@ -4,23 +4,17 @@ from __future__ import annotations
 
 import ctypes
 import os
-import threading
-import warnings
-from collections.abc import Generator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-from xdsl.dialects.builtin import ModuleOp
+import numpy as np
 
-from pragmacc.diagnostics import Rejected, Report
-from pragmacc.dialects.parser import parse
-from pragmacc.dialects.verifier import verify
-from pragmacc.driver import arguments, describe, loader
-from pragmacc.driver.compiler import Compilation
+from pragmacc.driver import arguments, loader
 from pragmacc.driver.signatures import Signature
-from pragmacc.passes.lowering.directives import START, STOP
+from pragmacc.driver.source import Source
+from pragmacc.driver.turns import turn
 from pragmacc.runtime import devices, library
+from pragmacc.runtime.arrays import in_use
+from pragmacc.runtime.flags import START, STOP
 
 
 def load(path: str | os.PathLike[str]) -> Program:
@@ -45,49 +39,12 @@ def _loaded(source: Source) -> Program:
     return Program(versions)
 
 
-class Source:
-    """MLIR text that verifies."""
-
-    verifies_passes = False
-    """Tests set it, to have the IR verified after every pass."""
-
-    def __init__(self, text: str, file: str) -> None:
-        self.texts = {file: text}
-        with self.quoted():
-            self.module: ModuleOp = parse(text, file)
-            verify(self.module)
-
-    @staticmethod
-    def read(path: str | os.PathLike[str]) -> Source:
-        return Source(Path(path).read_text(encoding="utf-8-sig", errors="replace"), os.fspath(path))
-
-    @contextmanager
-    def quoted(self) -> Generator[None]:
-        """An error in here shows its line of this text, and none of the compiler's frames."""
-        try:
-            yield
-        except Rejected as rejection:
-            fresh = Rejected(*rejection.diagnostics)
-            fresh.sources = self.texts
-            raise fresh from None
-
-    @contextmanager
-    def compiling(self, device: str) -> Generator[Compilation]:
-        report = Report()
-        with self.quoted():
-            yield Compilation(self.module.clone(), device, report, self.verifies_passes)
-        for each in report.of("warning"):
-            warnings.warn(each.render(self.texts), RuntimeWarning, stacklevel=1)
-
-
 class Versions:
     """A program's code for each device. They all share its globals."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        with source.quoted():
-            self.signatures = describe.signatures(source.module)
-        self._lock = threading.Lock()
+        self.signatures = source.signatures()
         self._addresses: dict[str, dict[str, int]] = {}
         self._variables: dict[str, int] = {}
 
@@ -95,14 +52,13 @@ class Versions:
         """The addresses of its functions for the calling thread's device."""
         device = devices.get_device_type()
         if device not in self._addresses:
-            with self._lock:
+            with turn():
                 if device not in self._addresses:
                     self._addresses[device] = self._load(device)
         return self._addresses[device]
 
     def _load(self, device: str) -> dict[str, int]:
-        with self.source.compiling(device) as compilation:
-            object = compilation.build(owns_globals=not self._addresses)
+        object = self.source.build(device, owns_globals=not self._addresses)
         addresses = loader.link(object, self._variables)
         self._variables |= {name: addresses[name] for name in object.variables if name in addresses}
         if START in addresses:
@@ -121,7 +77,7 @@ class Versions:
         try:
             words = self._run(address, words)
         finally:
-            _keep_while_in_use(values)
+            in_use.review(value for value in values if isinstance(value, np.ndarray))  # pyright: ignore
         return arguments.from_words(signature, words, values)
 
     def stop(self) -> None:
@@ -129,17 +85,6 @@ class Versions:
         devices.wait_all()
         if STOP in self.current():
             self._run(self.current()[STOP], [])
-
-
-_in_use: dict[int, object] = {}
-
-
-def _keep_while_in_use(values: tuple[object, ...]) -> None:
-    """An array may be mapped or queued after the call has returned."""
-    if library.holds_host_memory():
-        _in_use.update((id(value), value) for value in values if hasattr(value, "ctypes"))
-    else:
-        _in_use.clear()
 
 
 class Function:

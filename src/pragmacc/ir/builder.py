@@ -15,7 +15,8 @@ import operator
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from xdsl.dialects import arith, cf, complex, llvm, memref, scf, vector
 from xdsl.dialects.builtin import (
@@ -52,6 +53,15 @@ from pragmacc.ir.values import integer_of, wrap
 OpT = TypeVar("OpT", bound=Operation)
 
 
+_integer_attribute = lru_cache(1024)(IntegerAttr)
+
+
+def _integer(number: int, type: Any) -> arith.ConstantOp:
+    """A third of all ops are these, so they skip the checks of xDSL's constructor."""
+    properties = {"value": _integer_attribute(number, type)}
+    return arith.ConstantOp.create(result_types=[type], properties=properties)
+
+
 @dataclass(frozen=True, eq=False)
 class Value:
     """An SSA value or an integer constant, with operators that build ops."""
@@ -67,7 +77,7 @@ class Value:
         if self._ssa is not None:
             return self._ssa
         assert self.known is not None and is_integer(self.type)
-        return self.builder.insert(arith.ConstantOp(IntegerAttr(self.known, self.type))).result
+        return self.builder.insert(_integer(self.known, self.type)).result
 
     def __add__(self, other: Operand) -> Value:
         return self.builder.apply("+", self, other)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, TypeVar, ca
 
 import numpy as np
 
-from pragmacc.driver.functions import Request, build_of
+from pragmacc.driver.functions import Request, build_of, compiler
 from pragmacc.driver.turns import turn
 from pragmacc.frontends.python.interface import Options, Overlap
 from pragmacc.frontends.python.lookups import look_up
@@ -71,10 +71,8 @@ class Function(_calls.Dispatcher, Generic[P, R]):
 
     def explain(self, *values: P.args, **keywords: P.kwargs) -> str:
         """How each loop would run for these arguments on the current device, and why."""
-        from pragmacc.driver import function_compiler
-
         with turn():
-            return _Text(function_compiler.explain(self._asked(values, keywords, None)))
+            return _Text(compiler().explain(self._asked(values, keywords, None)))
 
     def ir(
         self, *values: object, stage: str = "acc", device: str | None = None, **keywords: object
@@ -84,11 +82,9 @@ class Function(_calls.Dispatcher, Generic[P, R]):
         It is for the current device unless `device` names another, which need not be there.
         Stage ptx is for nvidia.
         """
-        from pragmacc.driver import function_compiler
-
         request = self._asked(values, keywords, device or ("nvidia" if stage == "ptx" else None))
         with turn():
-            return _Text(function_compiler.emit(request, stage))
+            return _Text(compiler().emit(request, stage))
 
     def __repr__(self) -> str:
         return f"<compiled function {self.__qualname__}>"

@@ -1,6 +1,9 @@
-"""The flags of the runtime's data calls, as `c/abi.h` has them."""
+"""What the compiler and the binding must agree on. The flags are those of `c/abi.h`."""
 
 from enum import IntFlag
+
+START, STOP = "pragmacc.start", "pragmacc.stop"
+"""The functions that the loader calls as a program begins and ends, if it has them."""
 
 
 class Data(IntFlag):

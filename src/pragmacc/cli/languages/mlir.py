@@ -4,8 +4,9 @@ import signal
 import sys
 
 from pragmacc.diagnostics import Position, error
-from pragmacc.driver.program import Source, Versions
+from pragmacc.driver.program import Versions
 from pragmacc.driver.signatures import Scalar, Signature
+from pragmacc.driver.source import Source
 from pragmacc.errors import CheckError, DataError, DeviceError, Error
 
 _FAULTS = (AssertionError, IndexError, ZeroDivisionError, ValueError, MemoryError)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from pragmacc.driver.functions import Request
+from pragmacc.driver.functions import Request, compiler
 from pragmacc.errors import CompileError, Error
 from pragmacc.python.function import Function
 
@@ -36,9 +36,7 @@ def run(file: str, arguments: list[str]) -> int:
 
 
 def emit(file: str, device: str, stage: str) -> str:
-    from pragmacc.driver import function_compiler
-
-    texts = _reports(file, lambda r: function_compiler.emit(replace(r, device=device), stage))
+    texts = _reports(file, lambda r: compiler().emit(replace(r, device=device), stage))
     return ("\n// -----\n" if stage in ("acc", "codegen", "gpu") else "\n").join(texts)
 
 

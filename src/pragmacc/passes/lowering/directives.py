@@ -28,8 +28,8 @@ from pragmacc.ir.types import INDEX, POINTER
 from pragmacc.passes.base import Pass
 from pragmacc.passes.constructs.storage import span_of
 from pragmacc.passes.runtime_calls import Fault, Runtime, queue_of
-
-START, STOP = "pragmacc.start", "pragmacc.stop"
+from pragmacc.runtime.flags import START as START
+from pragmacc.runtime.flags import STOP
 
 _ABSENT = -1
 _CPUS = [acc.DeviceType.HOST, acc.DeviceType.MULTICORE]

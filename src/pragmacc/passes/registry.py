@@ -71,6 +71,7 @@ PASSES: dict[str, str] = {
     "acc-keep-partials": "gpu.keep_partials:KeepPartials",
     "acc-predicate": "gpu.predicate:Predicate",
     "gpu-lower-collectives": "gpu.intrinsics:LowerCollectives",
+    "gpu-merge-loads": "gpu.merge_loads:MergeLoads",
     "gpu-native-math": "gpu.native_math:NativeMath",
     "gpu-place-private": "gpu.place_private:PlacePrivate",
     # lowering

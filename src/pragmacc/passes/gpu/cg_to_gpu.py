@@ -11,6 +11,7 @@ from pragmacc.passes.codegen.combine_reductions import CombineReductions
 from pragmacc.passes.codegen.map_captures import MapCaptures
 from pragmacc.passes.general.canonicalize import Canonicalize
 from pragmacc.passes.gpu.intrinsics import LowerCollectives
+from pragmacc.passes.gpu.merge_loads import MergeLoads
 from pragmacc.passes.gpu.place_private import PlacePrivate
 from pragmacc.passes.structure.promote_locals import PromoteLocals
 
@@ -29,4 +30,5 @@ class CodegenToGpu(Pipeline):
             LowerCollectives(),
             PlacePrivate(),
             Canonicalize(),
+            MergeLoads(),
         ]

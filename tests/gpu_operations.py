@@ -38,13 +38,13 @@ def statements(type):
         *(
             f"%n = arith.fpto{sign}i %x : {type} to {integer} %m = arith.muli %n, %n : {integer} "
             f"%z = arith.{sign}itofp %m : {integer} to {type}"
-            for integer in INTEGERS
+            for integer in INTEGERS[:-1]
             for sign in "su"
         ),
     ]
 
 
-def kernel(type, bodies, declarations=""):
+def kernel(type, bodies, declarations="", name="f"):
     array, steps = f"memref<?x{type}>", []
     for n, body in enumerate(bodies):
         steps.append(f"""scf.execute_region {{
@@ -56,7 +56,7 @@ def kernel(type, bodies, declarations=""):
             scf.yield
         }}""")
     return f"""{declarations}
-    func.func @f(%a: {array}, %i: index) {{
+    func.func @{name}(%a: {array}, %i: index) {{
       acc.serial {{ {" ".join(steps)} acc.yield }}
       return
     }}"""

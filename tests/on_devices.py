@@ -39,3 +39,14 @@ def restore_device():
 def device(request, restore_device):
     """The name of the current device."""
     return use(request.param)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "on_gpu: one of the tests that `make gpu-check` runs")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "device" in getattr(item, "fixturenames", ()):
+            item.add_marker("on_gpu")

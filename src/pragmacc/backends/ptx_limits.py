@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Attribute, Operation, ParametrizedAttribute
+from xdsl.ir import Operation
 
 from pragmacc.diagnostics import error, note
 from pragmacc.dialects.locations import position_of
@@ -52,18 +52,3 @@ def _problems(op: Operation, symbols: Symbols, missing: set[str]) -> Iterator[tu
         types = op.operands[0].type, op.results[0].type
         if any(not is_float(each) and bit_width(each) > 64 for each in map(lane_type, types)):
             yield "converting '{}' to '{}'".format(*types), "go by way of i64"
-    for type in (*op.operand_types, *op.result_types):
-        for element in _floats_in(type):
-            if bit_width(element) > 64:
-                yield f"the type '{element}'", "its widest floating-point type is f64"
-
-
-def _floats_in(type: Attribute) -> Iterator[Attribute]:
-    if is_float(type):
-        yield type
-    elif isinstance(type, llvm.LLVMStructType):
-        for member in type.types:
-            yield from _floats_in(member)
-    elif isinstance(type, ParametrizedAttribute):
-        for parameter in type.parameters:
-            yield from _floats_in(parameter)

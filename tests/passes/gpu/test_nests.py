@@ -15,6 +15,7 @@ import pragmacc
 SEEDS = range(*map(int, os.environ.get("PRAGMACC_TEST_SEEDS", "0:12").split(":")))
 
 
+@pytest.mark.on_gpu
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nest(seed, restore_device):
     nest, program = Nest(seed), None

@@ -1,28 +1,34 @@
 /* A stand-in for libcuda.so.1, with two GPUs of 1 MiB. It is compiled against NVIDIA's cuda.h, so
  * it has the symbols and signatures of the real one. Streams run as late as they may, misuse
  * aborts, and a module's text is the address of a `pragmacc_kernel` that takes two arguments and
- * the error record. STAND_IN_INIT sets what cuInit answers. */
+ * the error record. STAND_IN_INIT sets what cuInit answers, and STAND_IN_BYTES the GPUs' memory.
+ *
+ * It runs PTX too, if STAND_IN_COMPILER is a command that starts `ptx_to_c.py`. */
 #include "stand_in.h"
 
 #include <cuda.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "abi.h"
+#include "machine.h"
 
 #define REQUIRE(condition)                                                                         \
   if (!(condition)) fprintf(stderr, "%s: requires %s\n", __func__, #condition), abort()
 
 typedef struct step {
-  enum { COPY, FILL, KERNEL, WAIT } kind;
+  enum { COPY, FILL, KERNEL, PTX, WAIT } kind;
   CUDA_MEMCPY2D copy; /* a fill uses the destination and the width */
   unsigned value;
   pragmacc_kernel *kernel;
   pragmacc_thread thread;
   int64_t arguments[3];
+  ptx_launch *launch;
   CUstream awaited;
   int64_t ticket;
   struct step *next;
@@ -44,6 +50,8 @@ struct CUfunc_st {
   CUcontext context;
   pragmacc_kernel *kernel;
   unsigned shared_limit;
+  void *library; /* of a module of PTX */
+  const ptx_kernel *ptx;
 };
 
 typedef struct allocation {
@@ -60,6 +68,8 @@ static struct CUctx_st {
 
 stand_in stand_in_state;
 static bool initialized;
+static size_t memory_bytes = STAND_IN_MEMORY;
+static struct CUctx_st mapped_host_memory;
 static _Thread_local CUcontext stack[8];
 static _Thread_local int depth;
 
@@ -97,7 +107,8 @@ static bool lock_and_count(const char *function) {
 /* ---- Devices and contexts ---- */
 
 CUresult cuInit(unsigned flags) {
-  const char *result = getenv("STAND_IN_INIT");
+  const char *result = getenv("STAND_IN_INIT"), *bytes = getenv("STAND_IN_BYTES");
+  if (bytes) memory_bytes = (size_t)atoll(bytes);
   initialized = !flags && !result;
   return result ? (CUresult)atoi(result) : CUDA_SUCCESS;
 }
@@ -150,7 +161,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
   ENTER("cuDeviceTotalMem");
   REQUIRE(device >= FIRST_HANDLE);
-  *bytes = STAND_IN_MEMORY;
+  *bytes = memory_bytes;
   return CUDA_SUCCESS;
 }
 
@@ -187,6 +198,13 @@ static allocation **allocation_at(CUcontext context, CUdeviceptr address, size_t
   return NULL;
 }
 
+static CUcontext launching;
+
+static bool is_device_memory(uint64_t address, size_t bytes) {
+  return allocation_at(launching, address, bytes) ||
+         allocation_at(&mapped_host_memory, address, bytes);
+}
+
 static void run_kernel(step *step) {
   int64_t *id = step->thread.block_id, *size = step->thread.grid_dim;
   for (id[2] = 0; id[2] < size[2]; id[2]++)
@@ -201,6 +219,11 @@ static void run_until(CUstream stream, int64_t ticket) {
     char *to = (char *)copy->dstDevice, *from = (char *)copy->srcDevice;
     if (step->kind == WAIT) run_until(step->awaited, step->ticket);
     if (step->kind == KERNEL) run_kernel(step);
+    if (step->kind == PTX) {
+      launching = stream->context;
+      machine_run(step->launch, is_device_memory);
+      free(step->launch);
+    }
     if (step->kind == FILL) {
       REQUIRE(allocation_at(stream->context, copy->dstDevice, copy->WidthInBytes));
       for (size_t i = 0; i < copy->WidthInBytes; i++) to[i] = (char)(step->value >> i % 4 * 8);
@@ -298,20 +321,25 @@ CUresult cuEventDestroy(CUevent event) {
 
 CUresult cuMemGetInfo(size_t *free_bytes, size_t *total) {
   ENTER_CONTEXT("cuMemGetInfo");
-  *free_bytes = STAND_IN_MEMORY - CURRENT->used;
-  *total = STAND_IN_MEMORY;
+  *free_bytes = memory_bytes - CURRENT->used;
+  *total = memory_bytes;
   return CUDA_SUCCESS;
+}
+
+static char *allocate(CUcontext context, size_t bytes) {
+  size_t whole = (bytes + 255) / 256 * 256;
+  allocation *added = malloc(sizeof *added);
+  *added = (allocation){memset(aligned_alloc(256, whole), 0xff, bytes), bytes, context->allocations};
+  context->allocations = added;
+  context->used += bytes;
+  return added->start;
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   ENTER_CONTEXT("cuMemAlloc");
   REQUIRE(bytes > 0);
-  if (bytes > STAND_IN_MEMORY - CURRENT->used) return CUDA_ERROR_OUT_OF_MEMORY;
-  allocation *added = malloc(sizeof *added);
-  *added = (allocation){memset(malloc(bytes), 0xff, bytes), bytes, CURRENT->allocations};
-  CURRENT->allocations = added;
-  CURRENT->used += bytes;
-  *address = (uintptr_t)added->start;
+  if (bytes > memory_bytes - CURRENT->used) return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = (uintptr_t)allocate(CURRENT, bytes);
   return CUDA_SUCCESS;
 }
 
@@ -330,7 +358,7 @@ CUresult cuMemFree(CUdeviceptr address) {
 CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned flags) {
   ENTER_CONTEXT("cuMemHostAlloc");
   REQUIRE(flags & CU_MEMHOSTALLOC_DEVICEMAP);
-  *memory = memset(malloc(bytes), 0xff, bytes);
+  *memory = allocate(&mapped_host_memory, bytes);
   return CUDA_SUCCESS;
 }
 
@@ -379,20 +407,33 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream
   return fill(to, value, 4 * count, stream);
 }
 
-/* ---- Kernels. A module is its one function. ---- */
+/* ---- Kernels. A module that is not PTX is its one function. ---- */
+
+static void *compile(const char *compiler, const char *ptx) {
+  char path[] = "/tmp/stand-in-XXXXXX", *command;
+  REQUIRE(close(mkstemp(path)) == 0 && asprintf(&command, "%s %s", compiler, path) > 0);
+  FILE *input = popen(command, "w");
+  REQUIRE(input && fputs(ptx, input) >= 0);
+  void *library = pclose(input) ? NULL : dlopen(path, RTLD_NOW);
+  unlink(path);
+  free(command);
+  return library;
+}
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *text, unsigned count,
                             CUjit_option *options, void **values) {
   ENTER_CONTEXT("cuModuleLoadDataEx");
   REQUIRE(count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER &&
           options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
-  void *address;
-  if (sscanf(text, "%p", &address) != 1) {
+  const char *compiler = getenv("STAND_IN_COMPILER");
+  void *address = NULL, *library = compiler ? compile(compiler, text) : NULL;
+  if (!library && sscanf(text, "%p", &address) != 1) {
     snprintf(values[0], (size_t)values[1], "line 1: syntax error");
     return CUDA_ERROR_INVALID_PTX;
   }
   CUfunction function = malloc(sizeof *function);
-  *function = (struct CUfunc_st){CURRENT, (pragmacc_kernel *)(uintptr_t)address, 48 << 10};
+  *function =
+      (struct CUfunc_st){CURRENT, (pragmacc_kernel *)(uintptr_t)address, 48 << 10, library, NULL};
   *module = (CUmodule)function;
   return CUDA_SUCCESS;
 }
@@ -400,7 +441,12 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *text, unsigned count,
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   ENTER_CONTEXT("cuModuleGetFunction");
   *function = (CUfunction)module;
-  return strcmp(name, "kernel") ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
+  if (!(*function)->library) return strcmp(name, "kernel") ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
+  char symbol[strlen(name) + sizeof "kernel_"];
+  sprintf(symbol, "kernel_%s", name);
+  *function = memcpy(malloc(sizeof **function), module, sizeof **function);
+  (*function)->ptx = dlsym((*function)->library, symbol);
+  return (*function)->ptx ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
@@ -416,6 +462,17 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   ENTER_CONTEXT("cuLaunchKernel");
   REQUIRE(function->context == CURRENT && !extra && shared_bytes <= function->shared_limit);
   REQUIRE(grid_x && grid_y && grid_z && block_x && block_y && block_z);
+  if (function->ptx) {
+    unsigned count = function->ptx->parameter_count;
+    if (grid_y > 65535 || grid_z > 65535 || block_z > 64 || shared_bytes > (160 << 10) ||
+        block_x * block_y * block_z > function->ptx->most_threads)
+      return CUDA_ERROR_INVALID_VALUE;
+    ptx_launch *plan = malloc(sizeof *plan + count * sizeof(uint64_t));
+    *plan = (ptx_launch){
+        function->ptx, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes};
+    for (unsigned i = 0; i < count; i++) plan->arguments[i] = *(uint64_t *)parameters[i];
+    return submit(stream, (step){PTX, .launch = plan});
+  }
   step launch = {
       KERNEL, .kernel = function->kernel,
       .thread = {.grid_dim = {grid_x, grid_y, grid_z}, .block_dim = {block_x, block_y, block_z}}};

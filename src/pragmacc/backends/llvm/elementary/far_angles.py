@@ -105,8 +105,12 @@ def _reduce(x: Vector) -> tuple[Vector, Vector]:
 
 def with_far_lanes(name: str, finish: Finish, x: Vector, is_far: Vector, near: Vector) -> Vector:
     """`near`, mended in the lanes that are far. It branches, so it must end its function."""
+
+    def one_lane(x: Vector) -> Vector:
+        return finish(x, *_reduce(x))
+
     code = x.code
-    one = code.define(f"far.{name}", lambda x: finish(x, *_reduce(x)), lanes=1)
+    one = code.define(f"far.{name}", one_lane, lanes=1)
     symbol = f"{one}.each.{x.lanes}"
     code.needs[symbol] = _EACH_LANE.format(
         symbol=symbol, one=one, type=x.type, element=x.element, lanes=x.lanes, cold=_COLD

@@ -51,5 +51,6 @@ def _constant(value: SSAValue) -> float | None:
     if isinstance(op, vector.BroadcastOp):
         return float_of(op.source)
     if isinstance(op, arith.ConstantOp) and isa(op.value, DenseIntOrFPElementsAttr):
-        return op.value.get_values()[0] if op.value.is_splat() else None
+        first = op.value.get_values()[0]
+        return first if op.value.is_splat() and isinstance(first, float) else None
     return None

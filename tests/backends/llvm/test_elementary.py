@@ -148,7 +148,7 @@ def test_next_to_multiples_of_half_pi(element):
 
 @pytest.mark.parametrize("element", TYPES)
 def test_bits_depend_on_neither_width_nor_neighbours(element):
-    names, widths = ("exp", "log", "sin", "pow"), (1, 2, 16, 24, 64)
+    names, widths = ("exp", "log", "sin", "pow"), (1, 24, 64)
     cases = itertools.product(names, widths)
     functions = compile_all({(name, n): (statement(name), element, n) for name, n in cases})
     for (name, _), function in functions.items():

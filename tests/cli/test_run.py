@@ -8,6 +8,12 @@ DIVIDE = """func.func @main(%x: i32, %y: i32) -> i32 {
   vector.print %q : i32
   return %q : i32
 }"""
+FREES_A_GLOBAL = """memref.global @g : memref<f32> = dense<1.0>
+func.func @main() {
+  %g = memref.get_global @g : memref<f32>
+  memref.dealloc %g : memref<f32>
+  return
+}"""
 
 
 def run(text, *argv):
@@ -50,6 +56,7 @@ def test_a_fault_shows_its_line():
         (DIVIDE, ["--", "1"], "takes 2 arguments, but 1"),
         (DIVIDE, ["--", "1", "two"], "not a number"),
         (DIVIDE, ["--", "1", str(2**32)], "cannot hold 4294967296"),
+        (FREES_A_GLOBAL, [], "<stdin>:4:3: error: only what 'memref.alloc' made"),
         ("func.func @main(%a: memref<f32>) { return }", [], "can only take and give numbers"),
     ],
 )

@@ -172,6 +172,18 @@ def from_members(b: Builder, type: MemRefType, members: Sequence[Value]) -> Desc
     return Descriptor(type.element_type, base, offset, sizes, prefer(strides, rest[rank:]))
 
 
+def members_address(b: Builder, unranked: Operand) -> Value:
+    """A memref without a rank is that rank and the address of its members."""
+    return convert(b, [unranked], [i64, POINTER])[1]
+
+
+def base_of(b: Builder, array: Operand) -> Value:
+    """Where the block of a memref begins, with or without a rank."""
+    if is_memref(b(array).type):
+        return unpack(b, array).base
+    return b.load(members_address(b, array), type=POINTER)
+
+
 def address_of(b: Builder, reference: Operand, indices: Sequence[Operand] = ()) -> Value:
     """Of an element of a memref; a pointer is its own address."""
     value = b(reference)

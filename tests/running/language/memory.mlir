@@ -69,7 +69,7 @@ func.func private @views(%n: index, %m: index) {
   vector.print %columns : index
   %again = memref.cast %unranked : memref<*xi32> to !any
   call @show(%again) : (!any) -> ()
-  memref.dealloc %a : memref<?x?xi32>
+  memref.dealloc %unranked : memref<*xi32>
   return
 }
 

@@ -32,6 +32,7 @@ from pragmacc.ir.descriptor import (
     Descriptor,
     address_of,
     arrangement,
+    base_of,
     pack,
     size_of,
     stored_type,
@@ -63,9 +64,11 @@ class LowerAllocations(Pass):
                 raise error(position_of(op), f"'{op.name}' cannot be asynchronous")
         for op in find(module, memref.DeallocOp | gpu.DeallocOp):
             b = Builder.before(op)
-            block = unpack(b, op.operands[-1]).base
+            block = base_of(b, op.operands[-1])
             if isinstance(op, gpu.DeallocOp):
                 runtime.do(b, "drop_scratch", block, queue_around(b, op))
+            elif isinstance(root_of(op.operands[0]).owner, memref.AllocaOp | memref.GetGlobalOp):
+                b.require(False, "only what 'memref.alloc' made can be deallocated", "VALUE")
             else:
                 runtime.do(b, "free", block)
             erase(op)

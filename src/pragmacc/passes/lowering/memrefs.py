@@ -37,7 +37,9 @@ from pragmacc.ir.builder import Builder, Operand, Value
 from pragmacc.ir.descriptor import (
     Descriptor,
     address_of,
+    base_of,
     convert,
+    members_address,
     pack,
     read,
     size_of,
@@ -66,17 +68,12 @@ class FlattenMemrefs(Pass):
         _unpack_once(module)
 
 
-def _members_address(b: Builder, unranked: SSAValue) -> Value:
-    """A memref without a rank is that rank and the address of its members."""
-    return convert(b, [unranked], [i64, POINTER])[1]
-
-
 def _source(b: Builder, op: Operation) -> Descriptor:
     """The first operand; of one without a rank, only its base address."""
     source = op.operands[0]
     if is_memref(source.type):
         return unpack(b, source)
-    return Descriptor.dense(b, i8, b.load(_members_address(b, source), type=POINTER), [])
+    return Descriptor.dense(b, i8, base_of(b, source), [])
 
 
 def _load(b: Builder, op: Operation) -> list[Value]:
@@ -104,7 +101,7 @@ def _copy(b: Builder, op: Operation) -> list[Value]:
 def _dim(b: Builder, op: Operation) -> list[Value]:
     array, axis = op.operands[0], b(op.operands[1])
     if not is_memref(array.type):
-        return [read(b, b.advance(_members_address(b, array), axis + 2, i64), INDEX)]
+        return [read(b, b.advance(members_address(b, array), axis + 2, i64), INDEX)]
     size = b(0)
     for each, extent in enumerate(unpack(b, array).sizes):
         size = b.select(axis.equals(each), extent, size)
@@ -129,7 +126,7 @@ def _cast(b: Builder, op: Operation) -> list[Value]:
         return convert(b, [source], [type])
     rank, problem = type.get_num_dims(), f"this memref does not have the rank of '{type}'"
     b.require(_rank(b, op)[0].equals(rank), problem, "VALUE")
-    return [read(b, _members_address(b, source), type)]
+    return [read(b, members_address(b, source), type)]
 
 
 def _metadata(b: Builder, op: Operation) -> list[Value]:
@@ -138,7 +135,7 @@ def _metadata(b: Builder, op: Operation) -> list[Value]:
 
 
 def _base_as_index(b: Builder, op: Operation) -> list[Value]:
-    return [b.cast(b.emit(llvm.PtrToIntOp(_source(b, op).base.ssa, i64)), INDEX)]
+    return [b.cast(b.emit(llvm.PtrToIntOp(base_of(b, op.operands[0]).ssa, i64)), INDEX)]
 
 
 def _get_global(b: Builder, op: Operation) -> list[Value]:

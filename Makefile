@@ -3,7 +3,7 @@ BIN := .venv/bin
 RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/include/*.h)
 CALLS := src/pragmacc/python/_calls.c
 
-.PHONY: setup demo test lint lint-c sanitize bench docs clean
+.PHONY: setup demo test gpu-check bench-sim lint lint-c sanitize bench docs clean
 
 # An editable install leaves this to Python, which PYTHONDONTWRITEBYTECODE stops.
 setup: .venv/built
@@ -23,6 +23,13 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest --quiet --numprocesses auto
+
+gpu-check: setup
+	PRAGMACC_TEST_GPU=1 $(BIN)/pytest --quiet -m on_gpu --ignore tests/runtime
+	PYTHONPATH=benchmarks:$$PYTHONPATH $(BIN)/python -m gpu.cuda
+
+bench-sim: setup
+	PYTHONPATH=benchmarks $(BIN)/python -m gpu.sim
 
 lint: setup lint-c
 	$(BIN)/ruff check

@@ -1,5 +1,5 @@
-// The kernels of triad.mlir, dot.mlir, stencil.mlir and nbody.mlir, as a CUDA programmer would write
-// them. `peer.py` launches them, in blocks of 256 threads.
+// The kernels of triad.mlir, dot.mlir, stencil.mlir and nbody.mlir, as a CUDA programmer would
+// write them. `peer.py` launches them, in blocks of 256 threads.
 #define KERNEL extern "C" __global__ __launch_bounds__(256) void
 
 // The first thread of the block gets the result.
@@ -43,7 +43,8 @@ KERNEL relax(const double *__restrict__ old, double *__restrict__ next, double *
     }
   most = reduce_block(most, [](double x, double y) { return fmax(x, y); });
   // Doubles that are not negative order as their bits do.
-  if (threadIdx.x == 0 && threadIdx.y == 0) atomicMax((long long *)change, __double_as_longlong(most));
+  if (threadIdx.x == 0 && threadIdx.y == 0)
+    atomicMax((long long *)change, __double_as_longlong(most));
 }
 
 KERNEL nbody(const float4 *__restrict__ bodies, float4 *__restrict__ pulls, int n) {

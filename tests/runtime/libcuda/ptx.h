@@ -23,7 +23,8 @@ typedef double f64;
 #define FLOAT(type, x) ((union { u64 bits; type value; }){.bits = (u64)(x)}.value)
 #define BITS(type, x) ((union { type value; u64 bits; }){.value = (x)}.bits)
 
-#define LANE ((machine_registers.tid[1] * machine_registers.ntid[0] + machine_registers.tid[0]) % 32)
+#define LANE \
+  ((machine_registers.tid[1] * machine_registers.ntid[0] + machine_registers.tid[0]) % 32)
 
 #define GLOBAL_VARIABLE __attribute__((section("ptx_global"), used)) static
 #define SHARED_VARIABLE __attribute__((section("ptx_shared"), used)) static

@@ -327,12 +327,12 @@ CUresult cuMemGetInfo(size_t *free_bytes, size_t *total) {
 }
 
 static char *allocate(CUcontext context, size_t bytes) {
-  size_t whole = (bytes + 255) / 256 * 256;
+  char *start = aligned_alloc(256, (bytes + 255) / 256 * 256);
   allocation *added = malloc(sizeof *added);
-  *added = (allocation){memset(aligned_alloc(256, whole), 0xff, bytes), bytes, context->allocations};
+  *added = (allocation){memset(start, 0xff, bytes), bytes, context->allocations};
   context->allocations = added;
   context->used += bytes;
-  return added->start;
+  return start;
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {

@@ -31,6 +31,8 @@ class RemoveUnusedSymbols(Pass):
         pending += public_functions(module)
         reached = set(pending)
         for definition in pending:
+            if isinstance(definition, ModuleOp):
+                continue  # The GPU's module has its own copy of what it uses.
             for name in filter(None, map(attributes.referenced_symbol, all_ops(definition))):
                 if (used := symbols.get(name)) is not None and used not in reached:
                     reached.add(used)

@@ -68,6 +68,19 @@ def end_of_members(members: Iterable[Attribute]) -> int:
     return end
 
 
+def affine_terms(op: Operation) -> list[tuple[SSAValue, int]]:
+    """If an op on integers gives a sum of constant multiples of its operands: these."""
+    if isinstance(op, arith.AddiOp | arith.SubiOp):
+        return [(op.lhs, 1), (op.rhs, 1 if isinstance(op, arith.AddiOp) else -1)]
+    if isinstance(op, arith.MuliOp):
+        pairs = (op.lhs, integer_of(op.rhs)), (op.rhs, integer_of(op.lhs))
+        return [(value, factor) for value, factor in pairs if factor is not None][:1]
+    if isinstance(op, arith.ShLIOp) and (bits := integer_of(op.rhs)) in range(32):
+        return [(op.lhs, 1 << (bits or 0))]
+    is_cast = isinstance(op, arith.IndexCastOp | arith.ExtSIOp | arith.TruncIOp)
+    return [(op.operands[0], 1)] if is_cast else []
+
+
 class Lanes:
     """Raises `CannotWiden` for a loop that has no SIMD form."""
 
@@ -136,22 +149,13 @@ class Lanes:
         """A 32-bit index is taken not to overflow between two lanes that reach memory with it."""
         if not is_integer(op.results[0].type) or bit_width(op.results[0].type) < 32:
             return None
-        strides = [self.stride(value) for value in op.operands]
-        if isinstance(op, arith.AddiOp | arith.SubiOp):
-            return _sum(zip(strides, (1, 1 if isinstance(op, arith.AddiOp) else -1), strict=True))
-        if isinstance(op, arith.MuliOp):
-            factors = [integer_of(value) for value in reversed(op.operands)]
-            known = [pair for pair in zip(strides, factors, strict=True) if pair[1] is not None]
-            return _sum([(known[0][0], known[0][1] or 0)]) if known else None
-        if isinstance(op, arith.ShLIOp) and (bits := integer_of(op.rhs)) in range(32):
-            return _sum([(strides[0], 1 << (bits or 0))])
-        is_cast = isinstance(op, arith.IndexCastOp | arith.ExtSIOp | arith.TruncIOp)
-        return strides[0] if is_cast else None
+        terms = affine_terms(op)
+        return weighted_sum((self.stride(x), factor) for x, factor in terms) if terms else None
 
     def _address(self, op: llvm.GEPOp) -> Stride:
         terms = [(self.stride(index), size) for index, size in address_terms(op)]
         if op.ptr not in self.private:
-            return _sum([(self.stride(op.ptr), 1), *terms])
+            return weighted_sum([(self.stride(op.ptr), 1), *terms])
         self.private[op.result] = self.private[op.ptr]
         return self.stride(op.ptr) if all(stride == 0 for stride, _ in terms) else None
 
@@ -248,7 +252,7 @@ def _holds_a_swap(loop: scf.WhileOp) -> bool:
     return any(op.name == "llvm.cmpxchg" for op in loop.before_region.block.ops)
 
 
-def _sum(terms: Iterable[tuple[Stride, int]]) -> Stride:
+def weighted_sum(terms: Iterable[tuple[Stride, int]]) -> Stride:
     total = 0
     for stride, factor in terms:
         if stride is None:

@@ -40,6 +40,7 @@ from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
 from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
 from pragmacc.passes.routines.on_device import FoldOnDevice
+from pragmacc.passes.simd.pieces import SplitAtKinks
 from pragmacc.passes.simd.vectorize import Vectorize
 from pragmacc.passes.structure.branches import StructureBranches
 from pragmacc.passes.structure.inline import Inline
@@ -105,6 +106,7 @@ class Stages:
             LowerDirectives(gpu=self.is_gpu, any_device=self.standalone),
             LowerPrinting(),
             LowerAtomics(gpu=self.is_gpu),
+            *([SplitAtKinks()] if self.device == "multicore" else []),
             GuardDivisions(),
             *([NativeMath()] if self.device == "nvidia" else []),
             ExpandArithmetic(),

@@ -61,6 +61,7 @@ PASSES: dict[str, str] = {
     "band-loops": "simd.bands:BandLoops",
     "interchange-loops": "simd.interchange:InterchangeLoops",
     "promote-accumulations": "simd.accumulations:PromoteAccumulations",
+    "split-at-kinks": "simd.pieces:SplitAtKinks",
     "split-complex": "simd.complex_parts:SplitComplex",
     "vectorize-kernels": "simd.vectorize:Vectorize",
     "widen-loops": "simd.widen:WidenLoops",

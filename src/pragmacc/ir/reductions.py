@@ -106,6 +106,7 @@ def applies(operator: str, type: Attribute) -> bool:
 def named_by_vector_kind(kind: str) -> str:
     """The operator that the `vector` and `gpu` dialects call by this name."""
     others = {"and": "iand", "or": "ior", "minsi": "min", "maxsi": "max"}
+    others |= {"minui": "umin", "maxui": "umax"}
     return others.get(kind, kind.removesuffix("f"))
 
 

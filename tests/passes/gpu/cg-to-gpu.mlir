@@ -43,3 +43,43 @@ func.func @a_worker_is_at_most_a_warp(%out: memref<?xf32>, %n: index) {
   } {origin = "acc.parallel"}
   return
 }
+
+// CHECK-LABEL: @several_blocks_combine_atomically
+func.func @several_blocks_combine_atomically(%sum: memref<f32>, %n: index) {
+  %block_x.n = arith.constant 4 : index
+  %block_x = acc.par_width %block_x.n {par_dim = #acc.par_dim<block_x>}
+  %thread_x = acc.par_width {par_dim = #acc.par_dim<thread_x>}
+  acc.compute_region launch(%g = %block_x, %l = %thread_x) ins(%s = %sum, %m = %n) : (memref<f32>, index) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %one = arith.constant 1.0 : f32
+    // CHECK: call @pragmacc_shuffle
+    // CHECK: memref.generic_atomic_rmw
+    scf.parallel (%i) = (%c0) to (%m) step (%c1) {
+      acc.reduction_accumulate %one to %s <add> : f32 -> memref<f32> {par_dims = #acc<par_dims[thread_x]>}
+      scf.reduce
+    } {acc.par_dims = #acc<par_dims[thread_x]>}
+    acc.yield
+  } {origin = "acc.parallel"}
+  return
+}
+
+// CHECK-LABEL: @one_block_need_not
+func.func @one_block_need_not(%sum: memref<f32>, %n: index) {
+  %block_x.n = arith.constant 1 : index
+  %block_x = acc.par_width %block_x.n {par_dim = #acc.par_dim<block_x>}
+  %thread_x = acc.par_width {par_dim = #acc.par_dim<thread_x>}
+  acc.compute_region launch(%g = %block_x, %l = %thread_x) ins(%s = %sum, %m = %n) : (memref<f32>, index) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %one = arith.constant 1.0 : f32
+    // CHECK: call @pragmacc_shuffle
+    // CHECK-NOT: atomic
+    scf.parallel (%i) = (%c0) to (%m) step (%c1) {
+      acc.reduction_accumulate %one to %s <add> : f32 -> memref<f32> {par_dims = #acc<par_dims[thread_x]>}
+      scf.reduce
+    } {acc.par_dims = #acc<par_dims[thread_x]>}
+    acc.yield
+  } {origin = "acc.parallel"}
+  return
+}

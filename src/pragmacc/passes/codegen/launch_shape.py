@@ -111,7 +111,7 @@ def _block(
         workers = b.max(b(4 * WARP) / lanes, 1) if WORKER in used else b(1)
     if workers.known == 1:
         return {VECTOR: lanes, WORKER: workers}
-    if any(dims_of(op) & THREADS == {WORKER} for op in all_ops(region)):
+    if any(WORKER in dims and VECTOR not in dims for dims in map(dims_of, all_ops(region))):
         lanes = power_of_two_below(b, lanes, WARP)
     return {VECTOR: lanes, WORKER: b.min(workers, b(BLOCK_LIMIT) / lanes)}
 

@@ -46,8 +46,9 @@ class Launch:
     def disagreeing(self, dims: Dims, op: Operation) -> Dims:
         """Those of `dims` across which `op` must reduce, for all threads to have the same total.
         Even a single lane counts where other workers stand idle beside it."""
-        has_idle_workers = self.wide([WORKER]) - dims_around(op)
-        return self.wide(dims) | (dims & {VECTOR} if has_idle_workers else frozenset())
+        if VECTOR in dims and self.wide([WORKER]) - dims_around(op):
+            return self.wide(dims) | {VECTOR}
+        return self.wide(dims)
 
     @property
     def has_threads(self) -> bool:

@@ -17,6 +17,14 @@ class Mark(StrEnum):
     """On a function declaration."""
     FAULT = "pragmacc.fault"
     """On `cf.assert`: the name of the `Fault` that it raises, if not ASSERTION."""
+    EARLY = "pragmacc.early"
+    """On `cf.assert`: it may fail before the loops around it, if it would fail in them."""
+    EXPLICIT = "pragmacc.explicit"
+    """On `cf.assert`: the user wrote it, and no other check may overtake it."""
+    SUBSCRIPT = "pragmacc.subscript"
+    """On `i < 0 ? i + n : i`: it indexes `n` elements. With a text, that is checked."""
+    COLLECTED = "pragmacc.collected"
+    """On `memref.alloc`: it is freed once it can no longer be reached."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

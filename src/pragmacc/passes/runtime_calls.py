@@ -23,6 +23,11 @@ class Fault(IntEnum):
     ZERO_DIVISION = 6
     VALUE = 7
     MEMORY = 8
+    UNBOUND = 10
+    RUNTIME = 11
+    TYPE = 12
+    OVERFLOW = 13
+    NOT_IMPLEMENTED = 14
 
 
 _TYPES: dict[str, Attribute] = {"p": POINTER, "i": i64, "f": f64}
@@ -48,6 +53,9 @@ SIGNATURES = {
     "free": "p>",
     "temporary": "pi>p",
     "drop_temporary": "p>",
+    "collected": "pi>p",
+    "mark": ">i",
+    "sweep": "piip>",
     "cores": ">i",
     "launch": "ppi>",
     "barrier": "p>",

@@ -29,6 +29,11 @@ _EXCEPTIONS: dict[int, type[BaseException]] = {
     7: ValueError,
     8: MemoryError,
     9: KeyboardInterrupt,
+    10: UnboundLocalError,
+    11: RuntimeError,
+    12: TypeError,
+    13: OverflowError,
+    14: NotImplementedError,
 }
 
 _NOTE = re.compile(r"\n(?:([^\n]*:\d+:\d+): )?note: ")

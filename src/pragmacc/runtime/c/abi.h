@@ -29,6 +29,11 @@ enum pragmacc_error_kind {
   PRAGMACC_VALUE_ERROR,
   PRAGMACC_MEMORY_ERROR,
   PRAGMACC_INTERRUPTED,
+  PRAGMACC_UNBOUND_LOCAL_ERROR,
+  PRAGMACC_RUNTIME_ERROR,
+  PRAGMACC_TYPE_ERROR,
+  PRAGMACC_OVERFLOW_ERROR,
+  PRAGMACC_NOT_IMPLEMENTED_ERROR,
 };
 
 /* Each launch has one. The first error wins. */
@@ -125,6 +130,14 @@ PRAGMACC_EXPORT void pragmacc_free(void *block);
 /* A block that is also released if the calling thread unwinds past it. */
 PRAGMACC_EXPORT void *pragmacc_temporary(pragmacc_site site, int64_t bytes);
 PRAGMACC_EXPORT void pragmacc_drop_temporary(void *block);
+/* A block that lives until a sweep finds it unused, or the calling thread unwinds past it. One
+ * that is left when `pragmacc_call` returns is the caller's to free. */
+PRAGMACC_EXPORT void *pragmacc_collected(pragmacc_site site, int64_t bytes);
+PRAGMACC_EXPORT int64_t pragmacc_mark(void);
+/* Frees those made since `mark` that are not among the `count` in `kept`, after waiting for any
+ * work that this call has queued. */
+PRAGMACC_EXPORT void pragmacc_sweep(pragmacc_site site, int64_t mark, int64_t count,
+                                    void *const *kept);
 
 /* ---- Kernels ---- */
 

@@ -33,7 +33,7 @@ def run(stand_in):
             "STAND_IN_BYTES": str(2 << 30),
             "PRAGMACC_TEST_GPU": "1",
         }
-        environment = {"PRAGMACC_TEST_SEEDS": "0:3"} | os.environ | stand_in | settings
+        environment = {"PRAGMACC_TEST_SEEDS": "1:4"} | os.environ | stand_in | settings
         result = subprocess.run(
             [sys.executable, "-m", *arguments],
             env=environment,

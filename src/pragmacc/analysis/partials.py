@@ -8,12 +8,12 @@ iterations.
 
 from collections.abc import Sequence
 
-from xdsl.dialects import arith, scf
+from xdsl.dialects import arith, cf, scf
 from xdsl.dialects.builtin import FloatAttr, i1
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.utils.hints import isa
 
-from pragmacc.analysis.effects import is_pure, is_removable
+from pragmacc.analysis.effects import accesses, is_pure
 from pragmacc.analysis.slots import Sender, Slot, exits_of, slots_of
 from pragmacc.analysis.variables import is_load, unmapped
 from pragmacc.ir.editing import body_ops
@@ -192,7 +192,7 @@ class _Chain:
     ) -> str | None:
         if isinstance(op, scf.IfOp) and not op.results:
             blocks = [block for region in op.regions for block in region.blocks]
-            effects = [x for block in blocks for x in body_ops(block) if not is_removable(x)]
+            effects = [x for block in blocks for x in body_ops(block) if not _is_silent(x)]
             if len(effects) != 1 or ((store := effects[0]), 0) not in self.writes:
                 return None
             load = defining_op(partial)
@@ -232,9 +232,14 @@ def _arms(op: Operation) -> list[Sender]:
     """What `op` gives if its condition holds and if not, provided that it does nothing else."""
     if isinstance(op, arith.SelectOp):
         return [(op, 1), (op, 2)]
-    if isinstance(op, scf.IfOp) and len(op.results) == 1 and is_removable(op):
+    if isinstance(op, scf.IfOp) and len(op.results) == 1 and _is_silent(op):
         return [(end, 0) for end in exits_of(op)]
     return []
+
+
+def _is_silent(op: Operation) -> bool:
+    """It writes nothing. A check may fail, but then no result is left to differ."""
+    return all(not each.writes or isinstance(each.op, cf.AssertOp) for each in accesses(op))
 
 
 def _sent(sender: Sender) -> SSAValue:
@@ -273,7 +278,7 @@ def _reaches(earlier: Operation, later: Operation) -> bool:
                 return False
         elif previous is earlier:
             return True
-        elif not is_removable(previous):
+        elif not _is_silent(previous):
             return False
         op = previous
     return False

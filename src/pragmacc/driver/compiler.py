@@ -41,7 +41,8 @@ class Compilation:
     fma: bool = True
     """Whether a multiply and an add may be fused."""
     standalone: bool = False
-    """As in `Stages`."""
+    python: bool = False
+    """Both as in `Stages`."""
 
     def emit(self, stage: str) -> str:
         if stage not in STAGES:
@@ -86,7 +87,7 @@ class Compilation:
     def passes(self, last: str) -> list[Pass]:
         """Those of each stage up to this one."""
         vectorize = Vectorize(self.cpu.register_bytes, self.cpu.registers)
-        stages = Stages(self.device, vectorize, standalone=self.standalone)
+        stages = Stages(self.device, vectorize, standalone=self.standalone, python=self.python)
         names = STAGES[: STAGES.index(last) + 1]
         return [each for name in names for each in getattr(stages, name)()]
 

@@ -62,7 +62,10 @@ def _compiling(request: Request) -> Generator[tuple[Compilation, Translation]]:
     with quoted(translation.sources):
         _keep_host_off_device_arrays(translation, request.on_device)
         module, verifies = translation.module, Source.verifies_passes
-        yield Compilation(module, request.device, Report(), verifies, fma=request.fma), translation
+        yield (
+            Compilation(module, request.device, Report(), verifies, fma=request.fma, python=True),
+            translation,
+        )
 
 
 def _keep_host_off_device_arrays(translation: Translation, positions: frozenset[int]) -> None:

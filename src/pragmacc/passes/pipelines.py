@@ -40,6 +40,9 @@ from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
 from pragmacc.passes.routines.implicit_routine import ImplicitRoutine
 from pragmacc.passes.routines.on_device import FoldOnDevice
+from pragmacc.passes.safety.check_subscripts import CheckSubscripts
+from pragmacc.passes.safety.collect_arrays import CollectArrays
+from pragmacc.passes.safety.scope_arrays import ScopeArrays
 from pragmacc.passes.simd.pieces import SplitAtKinks
 from pragmacc.passes.simd.vectorize import Vectorize
 from pragmacc.passes.structure.branches import StructureBranches
@@ -58,6 +61,8 @@ class Stages:
     standalone: bool = False
     """Whether the source is C or Fortran: other compilers must take it too, and each directive is
     a function of its own, which has code for every device."""
+    python: bool = False
+    """Whether the source is Python, whose plain meaning a parallel loop may not change."""
 
     @property
     def is_gpu(self) -> bool:
@@ -77,8 +82,12 @@ class Stages:
             ImplicitDeclare(map_globals=True),
             SpecializeForDevice(),
             CollapseLoops(),
+            ScopeArrays(),
+            CheckSubscripts(),
             ProveIndependence(),
-            InferScalars(inferred="warning" if self.standalone else "remark"),
+            InferScalars(carried="error", seq="seq=True")
+            if self.python
+            else InferScalars(inferred="warning" if self.standalone else "remark"),
             ImplicitData(enforce_default_none=True),
             IfClauseLowering(),
             LegalizeDataValues(),
@@ -110,6 +119,7 @@ class Stages:
             GuardDivisions(),
             *([NativeMath()] if self.device == "nvidia" else []),
             ExpandArithmetic(),
+            CollectArrays(),
             LowerAllocations(),
             FlattenMemrefs(),
             *([self.vectorize] if self.device == "multicore" else []),

@@ -23,6 +23,10 @@ PASSES: dict[str, str] = {
     "inline": "structure.inline:Inline",
     "structure-branches": "structure.branches:StructureBranches",
     "promote-locals": "structure.promote_locals:PromoteLocals",
+    # safety
+    "check-subscripts": "safety.check_subscripts:CheckSubscripts",
+    "collect-arrays": "safety.collect_arrays:CollectArrays",
+    "scope-arrays": "safety.scope_arrays:ScopeArrays",
     # constructs
     "acc-collapse-loops": "constructs.collapse_loops:CollapseLoops",
     "acc-compute-lowering": "constructs.compute_lowering:ComputeLowering",

@@ -39,6 +39,7 @@ from pragmacc.ir.descriptor import (
     unpack,
 )
 from pragmacc.ir.editing import ancestors, defined_in, erase, find, replace, terminator
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import INDEX, POINTER, as_memref, is_memref, is_reference
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.base import Pass
@@ -101,7 +102,8 @@ def _allocate(runtime: Runtime, op: Operation) -> None:
     elif not is_local and alignment > _HEAP_ALIGNMENT:
         block = runtime.ask(b, "aligned_alloc", runtime.site(b, name), bytes, alignment)
     elif not is_local:
-        block = runtime.ask(b, "alloc", runtime.site(b, name), bytes)
+        kind = "collected" if Mark.COLLECTED.on(op) else "alloc"
+        block = runtime.ask(b, kind, runtime.site(b, name), bytes)
     elif not is_small:
         slack = max(alignment - _HEAP_ALIGNMENT, 0)
         block = _temporary(runtime, op, runtime.site(b, name), b.max(bytes, 0) + slack)

@@ -22,7 +22,7 @@ from typing import ClassVar
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 
 from pragmacc.analysis.dependence import Dependence, Verdict
 from pragmacc.analysis.levels import PROVEN, is_parallel, loop_scopes
@@ -38,16 +38,15 @@ from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import Symbols, all_ops, find, move_body, replace
 from pragmacc.ir.types import memref_of
 from pragmacc.passes.base import Pass
-from pragmacc.passes.constructs.binding import separate_clauses
 from pragmacc.passes.constructs.recipes import Recipes
 from pragmacc.passes.parallelism.clauses import (
     add_copy,
     has_self_clause,
-    move_into_data_region,
     prepare_loops,
 )
 from pragmacc.passes.parallelism.in_order import put_in_order
 from pragmacc.passes.parallelism.overlap import assumptions_hold
+from pragmacc.passes.parallelism.versions import version
 
 _OBSTACLES = {
     Kind.CARRIED: "{} carries a value from one iteration to the next",
@@ -150,7 +149,7 @@ class _Proof:
         if tested and isinstance(self.scope, acc.ComputeConstruct):
             holds = assumptions_hold(self.dependence, tested)
             twins = dict(
-                zip(all_ops(self.scope), all_ops(_version(self.scope, holds.ssa)), strict=True)
+                zip(all_ops(self.scope), all_ops(version(self.scope, holds.ssa)), strict=True)
             )
             for loop, verdict in self.verdicts.items():
                 _settle(twins[loop], not (verdict.obstacle or verdict.doubt), recipes)
@@ -166,19 +165,6 @@ def _operators(loop: Operation) -> list[str | None]:
         operator = reduction_operator(argument.type, [argument], [(end, index)])
         found.append(operator if operator and reductions.applies(operator, argument.type) else None)
     return found
-
-
-def _version(construct: acc.ComputeConstruct, condition: SSAValue) -> Operation:
-    """The construct comes to run if the condition holds. Answers with the copy that runs if not."""
-    move_into_data_region(construct)
-    branch = Builder.before(construct).branch(condition)
-    twin = construct.clone()
-    for holds, op in ((True, construct), (False, twin)):
-        with branch.arm(holds):
-            branch.builder.place(op)
-            branch.give()
-    separate_clauses(twin)
-    return twin
 
 
 def _settle(loop: Operation, is_independent: bool, recipes: Recipes) -> None:

@@ -39,7 +39,7 @@ from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import all_ops, ancestors, erase
-from pragmacc.ir.types import is_number, is_pointer
+from pragmacc.ir.types import is_memref, is_number, is_pointer
 from pragmacc.passes.base import Pass
 from pragmacc.passes.structure.carried import (
     add_arguments,
@@ -103,7 +103,7 @@ def _promotable(root: Operation) -> dict[SSAValue, Attribute]:
         op.results[0]: type
         for op in all_ops(root)[1:]
         if (type := allocated_scalar(op)) is not None
-        and (is_number(type) or is_pointer(type))
+        and (is_number(type) or is_pointer(type) or is_memref(type))
         and _is_promotable(op.results[0], type)
     }
 

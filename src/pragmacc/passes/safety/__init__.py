@@ -1,0 +1,1 @@
+"""What makes compiled Python safe: checked subscripts, and arrays that free themselves."""

@@ -25,6 +25,7 @@ from pragmacc.passes.lowering.directives import LowerDirectives
 from pragmacc.passes.lowering.divisions import GuardDivisions
 from pragmacc.passes.lowering.entry_points import AddEntryPoints
 from pragmacc.passes.lowering.faults import LowerFaults
+from pragmacc.passes.lowering.interrupts import PollInterrupts
 from pragmacc.passes.lowering.memrefs import FlattenMemrefs
 from pragmacc.passes.lowering.nvidia_kernels import KernelsToNvidia
 from pragmacc.passes.lowering.outline import OutlineKernels
@@ -123,6 +124,7 @@ class Stages:
             LowerAllocations(),
             FlattenMemrefs(),
             *([self.vectorize] if self.device == "multicore" else []),
+            *([] if self.standalone else [PollInterrupts()]),
             LowerFaults(),
             OutlineKernels(),
             AddEntryPoints(),

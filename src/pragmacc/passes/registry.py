@@ -94,6 +94,7 @@ PASSES: dict[str, str] = {
     "lower-allocations": "lowering.allocations:LowerAllocations",
     "lower-faults": "lowering.faults:LowerFaults",
     "lower-printing": "lowering.printing:LowerPrinting",
+    "poll-interrupts": "lowering.interrupts:PollInterrupts",
     "remove-unused-symbols": "lowering.unused_symbols:RemoveUnusedSymbols",
 }
 

@@ -35,6 +35,7 @@ _TYPES: dict[str, Attribute] = {"p": POINTER, "i": i64, "f": f64}
 # A letter for each argument and, after the arrow, the result: pointer, integer or float.
 SIGNATURES = {
     "fault": "pi>",
+    "poll": "p>",
     "wait": "piii>",
     "wait_all": "pii>",
     "map": "ppii>p",

@@ -47,6 +47,9 @@ typedef struct {
  * barriers still complete; the launch then fails, or the next wait on its queue does. */
 PRAGMACC_EXPORT _Noreturn void pragmacc_fault(pragmacc_site site, int64_t kind);
 
+/* Fails if the caller has been interrupted. Long loops of host code call it now and then. */
+PRAGMACC_EXPORT void pragmacc_poll(pragmacc_site site);
+
 /* Runs `entry(slots)` and returns PRAGMACC_OK, or the kind of the error that it wrote. */
 PRAGMACC_EXPORT int64_t pragmacc_call(void (*entry)(int64_t *), int64_t *slots,
                                       pragmacc_error *error);

@@ -27,3 +27,5 @@ void poll_before_launch(pragmacc_site site, int64_t work) {
   bool small = work >= 0 && work < SMALL_WORK;
   if (!small || ++small_launches % SMALL_LAUNCHES_PER_POLL == 0) poll_interrupt(site);
 }
+
+void pragmacc_poll(pragmacc_site site) { poll_interrupt(site); }

@@ -4,7 +4,7 @@ from xdsl.dialects import func, llvm, memref
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from pragmacc.analysis.memory import is_allocated
-from pragmacc.analysis.variables import is_load, is_store
+from pragmacc.analysis.variables import argument_attribute, is_load, is_store, referent_type
 from pragmacc.dialects import acc
 from pragmacc.ir.attributes import referenced_symbol
 
@@ -12,7 +12,10 @@ _Global = memref.GetGlobalOp | llvm.AddressOfOp
 
 
 def never_overlap(first: SSAValue, second: SSAValue) -> bool:
-    """For two results of `variable_of`. An argument marked `llvm.noalias` overlaps no other."""
+    """For two results of `variable_of`.
+
+    An argument marked `llvm.noalias` overlaps no other, nor do two that are marked `llvm.byref`.
+    """
     return first is not second and (_apart(first, second) or _apart(second, first))
 
 
@@ -24,7 +27,9 @@ def _apart(variable: SSAValue, other: SSAValue) -> bool:
         return bool(is_identified) or _stays_here(variable)
     if isinstance(variable.owner, _Global) and isinstance(other.owner, _Global):
         return referenced_symbol(variable.owner) != referenced_symbol(other.owner)
-    return bool(is_identified) and _is_restricted(variable)
+    if referent_type(variable) and (referent_type(other) or isinstance(other.owner, _Global)):
+        return True
+    return bool(is_identified) and argument_attribute(variable, "llvm.noalias") is not None
 
 
 def _function_of(value: SSAValue) -> func.FuncOp | llvm.FuncOp | None:
@@ -33,13 +38,6 @@ def _function_of(value: SSAValue) -> func.FuncOp | llvm.FuncOp | None:
         function = value.block.parent_op()
         return function if isinstance(function, func.FuncOp | llvm.FuncOp) else None
     return None
-
-
-def _is_restricted(value: SSAValue) -> bool:
-    function = _function_of(value)
-    if function is None or function.arg_attrs is None or not isinstance(value, BlockArgument):
-        return False
-    return "llvm.noalias" in function.arg_attrs.data[value.index].data
 
 
 def _stays_here(allocation: SSAValue) -> bool:

@@ -3,8 +3,8 @@
 import math
 from itertools import islice
 
-from xdsl.dialects import llvm, memref
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.dialects import func, llvm, memref
+from xdsl.ir import Attribute, BlockArgument, Operation, SSAValue
 
 from pragmacc.analysis.memory import root_of
 from pragmacc.dialects import acc
@@ -46,6 +46,21 @@ def allocated_scalar(op: Operation) -> Attribute | None:
     return None
 
 
+def argument_attribute(value: SSAValue, name: str) -> Attribute | None:
+    """What a function says of `value`, if that is one of its arguments."""
+    if not isinstance(value, BlockArgument) or value.block.prev_block is not None:
+        return None
+    function = value.block.parent_op()
+    if not isinstance(function, func.FuncOp | llvm.FuncOp) or function.arg_attrs is None:
+        return None
+    return function.arg_attrs.data[value.index].data.get(name)
+
+
+def referent_type(pointer: SSAValue) -> Attribute | None:
+    """An argument marked `llvm.byref = T` is the address of a whole variable of type `T`."""
+    return argument_attribute(pointer, "llvm.byref")
+
+
 def is_mapping(op: object) -> bool:
     """Whether `op` gives the device's view of a variable, rather than a private copy."""
     return isinstance(op, acc.DataEntryOp) and not isinstance(op, acc.PrivatizingOp)
@@ -74,7 +89,7 @@ def scalar_type(variable: SSAValue) -> Attribute | None:
         type = allocated_scalar(owner)
     elif isinstance(owner, acc.DataEntryOp):
         type = None if owner.bounds else _clause_type(owner) or scalar_type(unmapped(owner.var))
-    elif is_pointer(variable.type):
+    elif is_pointer(variable.type) and (type := referent_type(variable)) is None:
         clauses = [use.operation for use in variable.uses]
         types = [_clause_type(op) for op in clauses if isinstance(op, acc.DataEntryOp)]
         type = types[0] if types and all(types) else None

@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import DYNAMIC_INDEX
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from pragmacc.analysis.memory import root_of
+from pragmacc.analysis.variables import referent_type
 from pragmacc.dialects import acc
 from pragmacc.ir.attributes import numbers, referenced_symbol
 from pragmacc.ir.builder import Builder, Value
@@ -78,6 +79,8 @@ def _describe_pointer(
         if not isinstance(symbol, llvm.GlobalOp):
             return Variable(is_sized=False, is_data=False)
         pointee = symbol.global_type
+    elif (declared := referent_type(pointer)) is not None:
+        pointee = declared
     elif pointee is None or is_array:
         return Variable(is_sized=False, pointee=pointee, is_data=not isinstance(op, llvm.ZeroOp))
     is_aggregate = count or isinstance(pointee, llvm.LLVMArrayType | llvm.LLVMStructType)

@@ -14,6 +14,7 @@ from xdsl.dialects import llvm, memref
 from xdsl.dialects.builtin import MemRefType, NoneAttr, StridedLayoutAttr, i64
 from xdsl.ir import Attribute, SSAValue
 
+from pragmacc.analysis.variables import referent_type
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import arrangement
@@ -165,13 +166,13 @@ def storage_of(type: Attribute, pointee: Attribute | None, bounds: int = 0) -> S
 
 
 def pointee_of(clause: acc.DataEntryOp) -> Attribute | None:
-    """A `varType` that only repeats the pointer's type says nothing; an allocation may."""
+    """A `varType` that only repeats the pointer's type says nothing; its origin may."""
     if clause.var_type != clause.var.type:
         return clause.var_type
     owner = clause.var.owner
     if isinstance(owner, acc.DataEntryOp):
         return pointee_of(owner)
-    return owner.elem_type if isinstance(owner, llvm.AllocaOp) else None
+    return owner.elem_type if isinstance(owner, llvm.AllocaOp) else referent_type(clause.var)
 
 
 def clause_storage(clause: acc.DataEntryOp) -> Storage | None:

@@ -118,7 +118,7 @@ class _Lowering:
 
     def start(self, directive: Operation) -> None:
         entries = [e for e in acc.DATA.entry_ops(directive) if self.directives[e] is directive]
-        entries = sorted(dict.fromkeys(entries), key=lambda e: not isinstance(e, acc.CopyinOp))
+        entries = sorted(dict.fromkeys(entries), key=_order_of_entry)
         b = Builder.before(directive)
         lower_wait(self.runtime, b, directive)
         early = _needed_before(directive, entries)
@@ -260,6 +260,12 @@ class _Lowering:
             has_token = directive.token is not None and directive.token.first_use is not None
             return Data.NONE if has_token else Data.LASTING
         return Data.DYNAMIC if directive is None and not op.structured else Data.NONE
+
+
+def _order_of_entry(entry: acc.DataEntryOp) -> tuple[bool, bool]:
+    """A pointer can only be attached once the structure that holds it is there."""
+    attaches = entry.var_ptr_ptr is not None or isinstance(entry, acc.AttachOp)
+    return attaches, not isinstance(entry, acc.CopyinOp)
 
 
 def _exits(entry: acc.DataEntryOp) -> list[Operation]:

@@ -47,6 +47,30 @@ def clean_environment():
     }
 
 
+@pytest.fixture(scope="session")
+def run(build, stand_in, clean_environment):
+    """Run a case of c/. With SANITIZE=thread or the like, the runtime is built into the cases."""
+    if sanitizer := os.environ.get("SANITIZE"):
+        flags = ["-O1", f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all"]
+        runtime = [*flags, *SOURCES.glob("*.c")]
+    else:
+        runtime = [library.PATH, f"-Wl,-rpath,{library.PATH.parent}"]
+    program = build("cases", *sorted((HERE / "c").glob("*.c")), *runtime, "-lm", "-ldl")
+
+    def run_case(name, device, **more):
+        settings = {
+            "ACC_DEVICE_TYPE": device,
+            "ACC_NUM_CORES": "4",
+            "TSAN_OPTIONS": "atexit_sleep_ms=0",
+        }
+        environment = clean_environment | stand_in | settings | more
+        return subprocess.run(
+            [program, name], env=environment, capture_output=True, text=True, timeout=120
+        )
+
+    return run_case
+
+
 @pytest.fixture
 def python(clean_environment):
     """Run a script in a new process, since settings are read once, and return what it prints."""

@@ -1,7 +1,8 @@
 /* A stand-in for libcuda.so.1, with two GPUs of 1 MiB. It is compiled against NVIDIA's cuda.h, so
  * it has the symbols and signatures of the real one. Streams run as late as they may, misuse
  * aborts, and a module's text is the address of a `pragmacc_kernel` that takes two arguments and
- * the error record. STAND_IN_INIT sets what cuInit answers, and STAND_IN_BYTES the GPUs' memory.
+ * the error record. A step takes STAND_IN_STEP nanoseconds by the clock that events read.
+ * STAND_IN_INIT sets what cuInit answers, and STAND_IN_BYTES the GPUs' memory.
  *
  * It runs PTX too, if STAND_IN_COMPILER is a command that starts `ptx_to_c.py`. */
 #include "stand_in.h"
@@ -22,13 +23,14 @@
   if (!(condition)) fprintf(stderr, "%s: requires %s\n", __func__, #condition), abort()
 
 typedef struct step {
-  enum { COPY, FILL, KERNEL, PTX, WAIT } kind;
+  enum { COPY, FILL, KERNEL, PTX, WAIT, STAMP } kind;
   CUDA_MEMCPY2D copy; /* a fill uses the destination and the width */
   unsigned value;
   pragmacc_kernel *kernel;
   pragmacc_thread thread;
   int64_t arguments[3];
   ptx_launch *launch;
+  CUevent event;
   CUstream awaited;
   int64_t ticket;
   struct step *next;
@@ -44,6 +46,8 @@ struct CUevent_st {
   CUcontext context;
   CUstream stream;
   int64_t ticket;
+  bool is_timed;
+  int64_t time;
 };
 
 struct CUfunc_st {
@@ -212,12 +216,16 @@ static void run_kernel(step *step) {
       for (id[0] = 0; id[0] < size[0]; id[0]++) step->kernel(step->arguments, &step->thread);
 }
 
+static int64_t gpu_time;
+
 static void run_until(CUstream stream, int64_t ticket) {
   for (; stream->finished < ticket; stream->finished++) {
     step *step = stream->first;
     const CUDA_MEMCPY2D *copy = &step->copy;
     char *to = (char *)copy->dstDevice, *from = (char *)copy->srcDevice;
     if (step->kind == WAIT) run_until(step->awaited, step->ticket);
+    else if (step->kind == STAMP) step->event->time = gpu_time;
+    else gpu_time += STAND_IN_STEP;
     if (step->kind == KERNEL) run_kernel(step);
     if (step->kind == PTX) {
       launching = stream->context;
@@ -286,9 +294,10 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
 
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
   ENTER_CONTEXT("cuEventCreate");
-  REQUIRE(flags == CU_EVENT_DISABLE_TIMING);
+  REQUIRE(flags == CU_EVENT_DISABLE_TIMING || flags == CU_EVENT_DEFAULT);
   *event = calloc(1, sizeof **event);
   (*event)->context = CURRENT;
+  (*event)->is_timed = flags == CU_EVENT_DEFAULT;
   return CUDA_SUCCESS;
 }
 
@@ -296,6 +305,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
   ENTER_CONTEXT("cuEventRecord");
   REQUIRE(event->context == CURRENT);
   event->stream = resolve(stream);
+  if (event->is_timed) submit(stream, (step){STAMP, .event = event});
   event->ticket = event->stream->submitted;
   return CUDA_SUCCESS;
 }
@@ -311,8 +321,19 @@ CUresult cuEventSynchronize(CUevent event) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuEventElapsedTime(float *milliseconds, CUevent first, CUevent second) {
+  ENTER_CONTEXT("cuEventElapsedTime");
+  REQUIRE(first->is_timed && first->stream && first->context == CURRENT);
+  REQUIRE(second->is_timed && second->stream && second->context == CURRENT);
+  if (first->stream->finished < first->ticket || second->stream->finished < second->ticket)
+    return CUDA_ERROR_NOT_READY;
+  *milliseconds = (float)(second->time - first->time) / 1e6f;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuEventDestroy(CUevent event) {
   ENTER_CONTEXT("cuEventDestroy");
+  if (event->is_timed && event->stream) run_until(event->stream, event->ticket);
   free(event);
   return CUDA_SUCCESS;
 }

@@ -2,7 +2,7 @@
 #ifndef STAND_IN_H
 #define STAND_IN_H
 
-enum { STAND_IN_MEMORY = 1 << 20, STAND_IN_PITCH = 4096 };
+enum { STAND_IN_MEMORY = 1 << 20, STAND_IN_STEP = 250000, STAND_IN_PITCH = 4096 };
 
 typedef struct {
   int calls_until_failure; /* if positive, that call answers CUDA_ERROR_ILLEGAL_ADDRESS */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "activity.h"
 #include "pool.h"
 
 /* ---- Queued work ---- */
@@ -14,22 +15,33 @@ typedef struct {
   task task;
   pragmacc_site site;
   schedule schedule;
+  activity activity;
 } launch_task;
+
+static void run_recorded(const activity *activity, pragmacc_site site,
+                         const pragmacc_launch_plan *plan, schedule schedule) {
+  int64_t begin = activity->tally ? now() : 0;
+  run_grid(site, plan, schedule);
+  if (activity->tally) record(activity, begin, now());
+}
 
 static void run_launch(task *task) {
   launch_task *launch = (launch_task *)task;
-  run_grid(launch->site, (const pragmacc_launch_plan *)(launch + 1), launch->schedule);
+  run_recorded(&launch->activity, launch->site, (const pragmacc_launch_plan *)(launch + 1),
+               launch->schedule);
 }
 
 void cpu_launch(device *device, pragmacc_site site, const pragmacc_launch_plan *plan,
                 schedule schedule, int64_t queue) {
+  activity activity = {0};
+  if (is_recording) activity = launch_activity(device, site, plan, queue);
   if (queue == PRAGMACC_ASYNC_SYNC) {
-    run_grid(site, plan, schedule);
+    run_recorded(&activity, site, plan, schedule);
     return;
   }
   size_t plan_bytes = sizeof *plan + (size_t)plan->argument_count * sizeof *plan->arguments;
   launch_task *launch = new_record(sizeof *launch + plan_bytes);
-  *launch = (launch_task){{.run = run_launch, .is_launch = true}, site, schedule};
+  *launch = (launch_task){{.run = run_launch, .is_launch = true}, site, schedule, activity};
   memcpy(launch + 1, plan, plan_bytes);
   queues_adopt(&device->queues, queue, &launch->task);
 }
@@ -39,17 +51,20 @@ typedef struct {
   char *to;
   const char *from;
   layout layout;
+  activity activity;
 } copy_task;
 
 static void run_copy(task *task) {
   copy_task *copy = (copy_task *)task;
+  int64_t begin = copy->activity.tally ? now() : 0;
   copy_runs(copy->to, copy->from, &copy->layout);
+  if (copy->activity.tally) record(&copy->activity, begin, now());
 }
 
 void cpu_copy(device *device, pragmacc_site site, char *to, const char *from, const layout *layout,
               int64_t queue) {
-  (void)site;
-  copy_task copy = {{.run = run_copy}, to, from, *layout};
+  copy_task copy = {{.run = run_copy}, to, from, *layout, {0}};
+  if (is_recording) copy.activity = copy_activity(device, site, to, from, layout, queue);
   queues_submit(&device->queues, queue, &copy.task, sizeof copy);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "activity.h"
 #include "api.h"
 #include "device.h"
 #include "present.h"
@@ -121,6 +122,7 @@ device *open_device(pragmacc_site site, const device_type *type, int64_t number)
 
   lock(&opening_lock);
   if (!(found = find_open(type, number))) {
+    start_recording();
     device opened = {type, number, open_devices, .table_lock = PTHREAD_MUTEX_INITIALIZER};
     if (type->open) type->open(&opened, site);
     found = new_record(sizeof *found);

@@ -47,6 +47,7 @@ struct pitched_copy {
   X(HOST_MEMORY_PORTABLE, CU_MEMHOSTALLOC_PORTABLE, 1)                                             \
   X(HOST_MEMORY_MAPPED, CU_MEMHOSTALLOC_DEVICEMAP, 2)                                              \
   X(STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING, 1)                                                \
+  X(EVENT_TIMED, CU_EVENT_DEFAULT, 0)                                                              \
   X(EVENT_UNTIMED, CU_EVENT_DISABLE_TIMING, 2)                                                     \
   X(OPTION_ERROR_LOG, CU_JIT_ERROR_LOG_BUFFER, 5)                                                  \
   X(OPTION_ERROR_LOG_SIZE, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
@@ -86,6 +87,7 @@ enum { DRIVER_CONSTANTS(DEFINE_CONSTANT) };
   X(cuEventRecord, , (CUevent, CUstream))                                                          \
   X(cuEventQuery, , (CUevent))                                                                     \
   X(cuEventSynchronize, , (CUevent))                                                               \
+  X(cuEventElapsedTime, , (float *, CUevent, CUevent))                                             \
   X(cuEventDestroy, _v2, (CUevent))                                                                \
   X(cuModuleLoadDataEx, , (CUmodule *, const void *, unsigned, unsigned *, void **))               \
   X(cuModuleGetFunction, , (CUfunction *, CUmodule, const char *))                                 \

@@ -2,7 +2,7 @@
 #ifndef PRAGMACC_GPU_H
 #define PRAGMACC_GPU_H
 
-#include "device.h"
+#include "activity.h"
 #include "driver.h"
 
 /* An error record in host memory that kernels can write. */
@@ -11,6 +11,8 @@ typedef struct fault_record {
   CUdeviceptr address;
   struct fault_record *next_spare;
 } fault_record;
+
+typedef struct timing timing;
 
 typedef struct {
   span key;
@@ -21,6 +23,8 @@ typedef struct {
   CUresult unreported;         /* what the driver said when the stream was settled */
   pragmacc_site last_launch;
   int64_t last_call;
+  timing *first_timing, *last_timing; /* of steps that are yet to be recorded */
+  int64_t timings;
 } stream;
 
 typedef struct {
@@ -34,6 +38,7 @@ typedef struct {
   span_set used_blocks, idle_blocks; /* by address, and by size */
   struct gpu_block *queued_blocks;   /* released on a stream that may not have come that far */
   int64_t idle_bytes;
+  CUstream clock; /* holds nothing but events that tell the time */
 } gpu;
 
 /* ---- nvidia.c ---- */
@@ -67,6 +72,14 @@ fault_record *take_record(gpu *, pragmacc_site);
 void collect_fault(fault_record *, pragmacc_error *first);
 
 void gpu_launch(device *, pragmacc_site, const pragmacc_launch_plan *, int64_t queue);
+
+/* ---- gpu_timing.c ---- */
+
+/* These two go around the calls that put one step on a stream. */
+timing *begin_timing(activity, const stream *);
+void end_timing(gpu *, timing *, stream *);
+/* Records the steps that have ended. It needs the lock. */
+void collect_timings(gpu *, stream *);
 
 /* ---- gpu_memory.c ---- */
 

@@ -127,7 +127,10 @@ void gpu_launch(device *device, pragmacc_site site, const pragmacc_launch_plan *
 
   holding borrowed = {.release = return_record, .owner = gpu, .object = record};
   if (!stream) hold(borrowed);
+  timing *timing =
+      is_recording ? begin_timing(launch_activity(device, site, plan, queue), stream) : NULL;
   start(site, function, plan, record, handle_of(stream));
+  if (timing) end_timing(gpu, timing, stream);
   end_step(gpu, site, stream);
   if (!stream && has_failed(record->error)) {
     pragmacc_error error = {0};

@@ -59,6 +59,7 @@ static CUresult finish(gpu *gpu, stream *stream) {
   lock(&gpu->lock);
   if (stream->finished < ticket && (stream->finished = ticket) == stream->submitted)
     gpu->busy_streams--;
+  if (is_recording) collect_timings(gpu, stream);
   unlock(&gpu->lock);
   return result;
 }

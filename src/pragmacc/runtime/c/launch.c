@@ -1,8 +1,8 @@
 /* Launches and waits, whatever the device. */
 #include <inttypes.h>
 
+#include "activity.h"
 #include "api.h"
-#include "device.h"
 #include "grid.h"
 #include "interrupt.h"
 #include "pool.h"
@@ -72,11 +72,20 @@ void pragmacc_launch(pragmacc_site site, const pragmacc_launch_plan *plan, int64
 
 /* ---- Waiting ---- */
 
+static void wait_on_host(device *device, pragmacc_site site, int64_t queue) {
+  bool is_recorded = is_recording && device->type->is_busy(device);
+  int64_t begin = is_recorded ? now() : 0;
+  device->type->wait(device, site, queue);
+  if (!is_recorded) return;
+  activity wait = wait_activity(device, site);
+  record(&wait, begin, now());
+}
+
 static void wait_for(pragmacc_site site, int64_t queue, int64_t device_number, int64_t waiter) {
   device *device = numbered_device(site, device_number);
   waiter = resolve_queue(site, waiter);
   if (queue == PRAGMACC_ASYNC_SYNC) return;
-  if (waiter == PRAGMACC_ASYNC_SYNC) device->type->wait(device, site, queue);
+  if (waiter == PRAGMACC_ASYNC_SYNC) wait_on_host(device, site, queue);
   else device->type->order(device, site, queue, current_device(site), waiter);
 }
 

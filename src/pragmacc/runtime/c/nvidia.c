@@ -97,12 +97,16 @@ static void copy(device *device, pragmacc_site site, char *to, const char *from,
   gpu *gpu = enter_gpu(device, site);
   stream *stream = stream_for(gpu, site, queue);
   bool by_rows = layout->rank && layout->dims[0].stride <= gpu->largest_pitch;
+  timing *timing = NULL;
+  if (is_recording)
+    timing = begin_timing(copy_activity(device, site, to, from, layout, queue), stream);
   layout_cursor at = {0};
   do {
     CUdeviceptr target = (uintptr_t)(to + at.offset), source = (uintptr_t)(from + at.offset);
     if (by_rows) copy_rows(site, target, source, layout, handle_of(stream));
     else CALL(site, cuMemcpyAsync, target, source, (size_t)layout->run, handle_of(stream));
   } while (next_offset(layout, by_rows ? 1 : 0, &at));
+  if (timing) end_timing(gpu, timing, stream);
   end_step(gpu, site, stream);
   leave_gpu(site);
 }

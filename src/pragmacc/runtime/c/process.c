@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "activity.h"
 #include "api.h"
 #include "barriers.h"
 #include "device.h"
@@ -33,6 +34,7 @@ static void finish_devices(void) {
   pragmacc_error error = {0};
   for (device *each = first_device(); each; each = each->next)
     attempt(wait_for_device, each, &error);
+  finish_recording();
   if (!error.kind) return;
   print_error(&error);
   fflush(NULL);
@@ -53,9 +55,11 @@ static void before_fork(void) {
   }
   queues_before_fork();
   pthread_mutex_lock(&sim_memory_lock);
+  pthread_mutex_lock(&activity_lock);
 }
 
 static void after_fork(bool in_child) {
+  pthread_mutex_unlock(&activity_lock);
   pthread_mutex_unlock(&sim_memory_lock);
   queues_after_fork(in_child);
   for (device *each = first_device(); each; each = each->next) {
@@ -72,6 +76,7 @@ static void in_child(void) {
   threads_after_fork();
   pool_after_fork();
   barriers_after_fork();
+  activity_after_fork();
 }
 
 __attribute__((constructor)) static void watch_for_fork(void) {

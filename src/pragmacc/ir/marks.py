@@ -25,6 +25,8 @@ class Mark(StrEnum):
     """On `i < 0 ? i + n : i`: it indexes `n` elements. With a text, that is checked."""
     COLLECTED = "pragmacc.collected"
     """On `memref.alloc`: it is freed once it can no longer be reached."""
+    TILE = "pragmacc.tile"
+    """On a `memcpy` of whole elements to or from a private array of a power of two of them."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

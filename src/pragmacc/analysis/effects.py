@@ -7,7 +7,7 @@ from xdsl.traits import MemoryEffect, NoMemoryEffect, RecursiveMemoryEffect
 
 from pragmacc.ir.attributes import number
 from pragmacc.ir.editing import all_ops
-from pragmacc.ir.values import integer_of
+from pragmacc.ir.values import defining_op, integer_of
 
 
 @dataclass(frozen=True)
@@ -134,5 +134,12 @@ def is_division(op: Operation) -> bool:
 def is_speculatable(op: Operation) -> bool:
     """It may also run where the program would not have run it."""
     if is_division(op):
-        return integer_of(op.operands[1]) not in (None, 0, -1)
+        return integer_of(op.operands[1]) not in (None, 0, -1) or _is_positive(op.operands[1])
     return not op.regions and is_pure(op)
+
+
+def _is_positive(value: SSAValue) -> bool:
+    op = defining_op(value)
+    if op is not None and op.name == "arith.maxsi":
+        return any(map(_is_positive, op.operands))
+    return (integer_of(value) or 0) > 0

@@ -81,13 +81,16 @@ def trip_counts(b: Builder, loop: scf.ParallelOp) -> list[Value]:
     return [trip_count(b, *each) for each in bounds]
 
 
-def power_of_two_below(b: Builder, count: Value, most: int) -> Value:
-    """The greatest that exceeds neither, or 1."""
+def exponent_below(b: Builder, count: Value, most: int) -> Value:
+    """That of the greatest power of two that exceeds neither, or 0."""
     bounded = b.max(b.min(count, most), 1)
     if bounded.known is not None:
-        return b(1 << bounded.known.bit_length() - 1)
-    zeros = b.emit(math.CountLeadingZerosOp(b.cast(bounded, i64).ssa))
-    return b.cast(b(1, i64) << 63 - zeros, INDEX)
+        return b(bounded.known.bit_length() - 1)
+    return b.cast(63 - b.emit(math.CountLeadingZerosOp(b.cast(bounded, i64).ssa)), INDEX)
+
+
+def power_of_two_below(b: Builder, count: Value, most: int) -> Value:
+    return b(1) << exponent_below(b, count, most)
 
 
 def split_index(b: Builder, index: Value, counts: Sequence[Value]) -> list[Value]:

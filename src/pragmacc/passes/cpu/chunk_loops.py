@@ -31,8 +31,8 @@ from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.cpu_gangs import LANES, ROWS
 from pragmacc.passes.codegen.regions import (
     Launch,
+    exponent_below,
     iteration,
-    power_of_two_below,
     split_index,
     start_values,
     trip_counts,
@@ -125,10 +125,11 @@ def _run(b: Builder, total: Value, gangs: Value, gang: Value, most: int) -> tupl
     up to `most`, so that only the last has a remainder."""
     if gangs.known == 1 and gang.known == 0:
         return b(0), total
-    unit = power_of_two_below(b, total / (gangs * 2), most)
-    units = b.ceil_div(total, unit)
+    gangs = b.max(gangs, 1)
+    shift = exponent_below(b, total / gangs >> 1, most)
+    units = (total - 1 >> shift) + 1
     each, more = units / gangs, units % gangs
-    first, end = (b.min((n * each + n * more / gangs) * unit, total) for n in (gang, gang + 1))
+    first, end = (b.min((n * each + n * more / gangs) << shift, total) for n in (gang, gang + 1))
     return first, end
 
 

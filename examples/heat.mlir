@@ -1,5 +1,5 @@
 // Steady heat flow in a plate, by Jacobi's method: each inner point becomes the mean of its four
-// neighbours until no point changes by more than the tolerance. heat.py runs it.
+// neighbours until no point changes by more than the tolerance. heat_mlir.py runs it.
 
 acc.reduction.recipe @max : memref<f64> reduction_operator <max> init {
 ^bb0(%variable: memref<f64>):

@@ -132,8 +132,8 @@ def test_a_fault_is_an_exception_and_the_next_call_works(device):
 
 
 def test_the_heat_example_agrees_with_numpy(monkeypatch, capsys, restore_device):
-    monkeypatch.setattr(sys, "argv", ["heat.py", "--size", "37", "--tolerance", "0.01"])
-    example = runpy.run_path(str(EXAMPLES / "heat.py"), run_name="__main__")
+    monkeypatch.setattr(sys, "argv", ["heat_mlir.py", "--size", "37", "--tolerance", "0.01"])
+    example = runpy.run_path(str(EXAMPLES / "heat_mlir.py"), run_name="__main__")
     plate, steps, change = example["plate_with_hot_edges"](37), 0, 1
     while change > 0.01:
         new = (plate[:-2, 1:-1] + plate[2:, 1:-1] + plate[1:-1, :-2] + plate[1:-1, 2:]) / 4

@@ -50,7 +50,8 @@ def explain(request: Request) -> str:
         return (each.position.file, each.position.line) if each.position else ("", 0)
 
     remarks = sorted(dict.fromkeys(compilation.report.diagnostics), key=place)
-    heading = f"{translation.interface.name}({', '.join(map(str, request.types))})"
+    name = getattr(request.function, "__name__", "")
+    heading = f"{name}({', '.join(map(str, request.types))})"
     lines = [each.render(translation.sources) for each in remarks]
     return "\n".join([f"{heading} on {request.device}", *lines])
 

@@ -7,12 +7,10 @@ from collections.abc import Generator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any, SupportsIndex, Unpack
 
-from numpy.typing import NDArray
-
 from pragmacc.python import clauses
 from pragmacc.python.clauses import takes
 from pragmacc.python.foreign import DeviceView
-from pragmacc.python.mappings import Directive
+from pragmacc.python.mappings import Directive, Variable
 from pragmacc.runtime import devices
 from pragmacc.runtime.arrays import Loan
 from pragmacc.runtime.flags import Data
@@ -42,26 +40,26 @@ def data(**clauses: Unpack[clauses.Data]) -> AbstractContextManager[None]:
 
 @contextmanager
 def _region(directive: Directive, queues: object) -> Generator[None]:
-    named = [(array, *_STRUCTURED[c]) for c in _STRUCTURED for array in directive.arrays(c)]
-    mapped: list[tuple[NDArray[Any], Data]] = []
+    named = [(each, *_STRUCTURED[c]) for c in _STRUCTURED for each in directive.variables(c)]
+    mapped: list[tuple[Variable, Data]] = []
     finished = False
 
-    def leave(array: NDArray[Any], flags: Data) -> None:
-        directive.call("unmap", array, Data.LASTING | (flags if finished else Data.NONE))
+    def leave(variable: Variable, flags: Data) -> None:
+        directive.call("unmap", variable, Data.LASTING | (flags if finished else Data.NONE))
 
     directive.wait(queues)
     device = devices.get_device_num(), devices.get_device_type()
     try:
-        for array, entry, exit in named:
-            if entry != Data.IF_PRESENT or devices.is_present(array):
-                directive.call("map", array, Data.LASTING | entry)
-                mapped.append((array, exit))
+        for variable, entry, exit in named:
+            if entry != Data.IF_PRESENT or devices.is_present(variable.array):
+                directive.call("map", variable, Data.LASTING | entry)
+                mapped.append((variable, exit))
         yield
         finished = True
     finally:
         with _on(*device), ExitStack() as exits:
-            for array, exit in sorted(mapped, key=lambda each: each[1] != Data.TO_HOST):
-                exits.callback(leave, array, exit)
+            for variable, exit in sorted(mapped, key=lambda each: each[1] != Data.TO_HOST):
+                exits.callback(leave, variable, exit)
 
 
 @contextmanager
@@ -81,11 +79,11 @@ def _on(number: int, name: str) -> Generator[None]:
 def enter_data(**clauses: Unpack[clauses.EnterData]) -> None:
     """Puts arrays on the device until `exit_data`: `copyin` with their values, `create` without."""
     directive = Directive(clauses)
-    copied, created = directive.arrays("copyin"), directive.arrays("create")
+    copied, created = directive.variables("copyin"), directive.variables("create")
     directive.wait(clauses.get("wait"))
-    for arrays, flags in ((copied, Data.TO_DEVICE), (created, Data.NONE)):
-        for array in arrays:
-            directive.call("map", array, Data.DYNAMIC | flags)
+    for variables, flags in ((copied, Data.TO_DEVICE), (created, Data.NONE)):
+        for variable in variables:
+            directive.call("map", variable, Data.DYNAMIC | flags)
 
 
 @takes(clauses.ExitData)
@@ -93,24 +91,24 @@ def exit_data(**clauses: Unpack[clauses.ExitData]) -> None:
     """Undoes one `enter_data`, or with `finalize` all. As an array leaves the device, `copyout`
     copies it back and `delete` does not."""
     directive = Directive(clauses)
-    deleted, copied = directive.arrays("delete"), directive.arrays("copyout")
+    deleted, copied = directive.variables("delete"), directive.variables("copyout")
     counter = Data.DYNAMIC | (Data.FINALIZE if clauses.get("finalize") else Data.NONE)
     directive.wait(clauses.get("wait"))
-    for arrays, flags in ((deleted, Data.NONE), (copied, Data.TO_HOST)):
-        for array in arrays:
-            directive.call("unmap", array, counter | flags)
+    for variables, flags in ((deleted, Data.NONE), (copied, Data.TO_HOST)):
+        for variable in variables:
+            directive.call("unmap", variable, counter | flags)
 
 
 @takes(clauses.Update)
 def update(**clauses: Unpack[clauses.Update]) -> None:
     """Copies arrays that are on the device: `device` to it, and `self` or `host` from it."""
     directive = Directive(clauses)
-    sent, fetched = directive.arrays("device"), directive.arrays("self", "host")
+    sent, fetched = directive.variables("device"), directive.variables("self", "host")
     tolerance = Data.IF_PRESENT if clauses.get("if_present") else Data.NONE
     directive.wait(clauses.get("wait"))
-    for arrays, flags in ((sent, Data.TO_DEVICE), (fetched, Data.TO_HOST)):
-        for array in arrays:
-            directive.call("update", array, tolerance | flags)
+    for variables, flags in ((sent, Data.TO_DEVICE), (fetched, Data.TO_HOST)):
+        for variable in variables:
+            directive.call("update", variable, tolerance | flags)
 
 
 @takes(clauses.HostData)
@@ -123,13 +121,13 @@ def host_data(**clauses: Unpack[clauses.HostData]) -> AbstractContextManager[Any
     directive, given = Directive(clauses), clauses.get("use_device")
     flags = Data.IF_PRESENT if clauses.get("if_present") else Data.PRESENT
 
-    def on_device(array: NDArray[Any]) -> object:
-        address = directive.call("lookup", array, flags)
+    def on_device(variable: Variable) -> object:
+        array, address = variable.array, directive.call("lookup", variable, flags)
         if address == array.ctypes.data:
             return array
         return DeviceView(Loan(array, address, array.dtype, array.shape, array.strides))
 
-    views = tuple(map(on_device, directive.arrays("use_device")))
+    views = tuple(map(on_device, directive.variables("use_device")))
     return nullcontext(given if not views else views if isinstance(given, tuple) else views[0])
 
 

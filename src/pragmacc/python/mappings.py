@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import ctypes
 import itertools
+import linecache
 import numbers
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from types import CodeType, FrameType
-from typing import Any, cast
+from types import CodeType
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +28,24 @@ from pragmacc.runtime.library import invoke
 _CURRENT_DEVICE = -1
 
 
+class _Place(NamedTuple):
+    """A call in the user's code."""
+
+    file: str
+    code: CodeType
+    instruction: int
+
+    def span(self) -> list[int]:
+        """Its first and last lines, and the bytes of them where it begins and ends."""
+        positions = itertools.islice(self.code.co_positions(), self.instruction // 2, None)
+        return [each or 0 for each in next(positions)]
+
+
+class Variable(NamedTuple):
+    array: NDArray[Any]
+    site: ctypes.Array[ctypes.c_char]
+
+
 class Directive:
     """Made while the user's call of the directive is on the stack."""
 
@@ -32,29 +53,29 @@ class Directive:
         caller = sys._getframe(1)  # pyright: ignore[reportPrivateUsage]
         while caller.f_back and caller.f_globals.get("__package__") == __package__:
             caller = caller.f_back
-        self._caller, self._place = (
-            caller,
-            (caller.f_code.co_filename, caller.f_code, caller.f_lasti),
-        )
+        self._place = _Place(caller.f_code.co_filename, caller.f_code, caller.f_lasti)
         self._clauses = {**clauses, **_for_device(clauses.get("device_type"))}
         self.acts = bool(clauses.get("if_", True)) and not plain.computes_on_host(caller)
         self.queue = queue_named(self._clauses.get("async_"))
 
-    def arrays(self, *clauses: str) -> list[NDArray[Any]]:
-        """Those that the clauses name. A number is passed by value, so it needs no mapping."""
-        arrays: list[NDArray[Any]] = []
+    def variables(self, *clauses: str) -> list[Variable]:
+        """The arrays that the clauses name. A number is passed by value, and needs no mapping."""
+        found: list[Variable] = []
         for clause in clauses:
             given = self._clauses.get(clause)
-            for value in cast(tuple[object, ...], given) if isinstance(given, tuple) else (given,):
-                if not isinstance(value, numbers.Number | np.bool_ | None):
-                    arrays.append(_array(value, clause))
-        return arrays if self.acts else []
+            values = cast(tuple[object, ...], given) if isinstance(given, tuple) else (given,)
+            found += [
+                Variable(_array(value, clause), _site(self._place, (clause, index, len(values))))
+                for index, value in enumerate(values)
+                if not isinstance(value, numbers.Number | np.bool_ | None)
+            ]
+        return found if self.acts else []
 
     def wait(self, queues: Any, device: int = _CURRENT_DEVICE) -> None:
         """For a tuple of queues or one, or with True for all."""
         if not self.acts or queues is None or queues is False:
             return
-        site = _site(*self._place, "")
+        site = _site(self._place, None)
         try:
             if queues is True:
                 invoke("pragmacc_wait_all", site, device, self.queue)
@@ -64,14 +85,13 @@ class Directive:
         finally:
             in_use.review()
 
-    def call(self, action: str, array: NDArray[Any], flags: Data) -> int:
+    def call(self, action: str, variable: Variable, flags: Data) -> int:
         """`action` is map, unmap, update or lookup."""
-        site = _site(*self._place, _name_of(array, self._caller))
-        section = devices.section_of(array)
+        site, section = variable.site, devices.section_of(variable.array)
         try:
             return invoke(f"pragmacc_{action}", site, section, flags, self.queue)
         finally:
-            in_use.review([array])
+            in_use.review([variable.array])
 
 
 def queue_named(value: Any) -> int:
@@ -101,18 +121,22 @@ def _array(value: object, clause: str) -> NDArray[Any]:
     return array
 
 
-def _name_of(array: NDArray[Any], caller: FrameType) -> str:
-    """For errors: a variable of the caller's that holds the array, or what it is a part of."""
-    code, local = caller.f_code, caller.f_locals
-    names = (*code.co_varnames, *code.co_cellvars, *code.co_freevars, *code.co_names)
-    values = [(name, local.get(name, caller.f_globals.get(name))) for name in names]
-    wanted = [each for each in (array, array.base) if each is not None]
-    return next((name for each in wanted for name, value in values if value is each), "array")
+def _spelling(place: _Place, clause: str, index: int, count: int) -> str:
+    """How the call writes one of a clause's variables, if its source is there."""
+    first, last, start, end = place.span()
+    text = "".join(linecache.getlines(place.file)[first - 1 : last]).encode()
+    with suppress(SyntaxError, ValueError):
+        call = ast.parse(text[start : text.rfind(b"\n", 0, -1) + 1 + end], mode="eval").body
+        if isinstance(call, ast.Call):
+            for given in [each.value for each in call.keywords if each.arg == clause] + call.args:
+                listed = given.elts if isinstance(given, ast.Tuple) else [given]
+                return ast.unparse(listed[index] if len(listed) == count else given)
+    return "array"
 
 
 @cache
-def _site(file: str, code: CodeType, instruction: int, name: str) -> ctypes.Array[ctypes.c_char]:
+def _site(place: _Place, variable: tuple[str, int, int] | None) -> ctypes.Array[ctypes.c_char]:
     """The runtime keeps a site, so the cache keeps it alive."""
-    line, _, column, _ = next(itertools.islice(code.co_positions(), instruction // 2, None))
-    text = f"{file}:{line}:{(column or 0) + 1}\0{name}"
-    return ctypes.create_string_buffer(os.fsencode(text))
+    line, _, column, _ = place.span()
+    name = _spelling(place, *variable) if variable else ""
+    return ctypes.create_string_buffer(os.fsencode(f"{place.file}:{line}:{column + 1}\0{name}"))

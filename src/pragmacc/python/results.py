@@ -88,7 +88,7 @@ def _array_reader(type: Array, at: int) -> Reader:
             owners[own[:8]] = [(Block(base), None)]
         sharing = owners[own[:8]]
         for owner, known in sharing:
-            if known == own and owner.dtype == dtype and owner.flags.writeable != type.readonly:
+            if known == own and owner.dtype == dtype:
                 return owner.source if isinstance(owner, DeviceArray) else owner
         strides = [stride * dtype.itemsize for stride in rest[type.rank :]]
         loan = Loan(
@@ -97,7 +97,7 @@ def _array_reader(type: Array, at: int) -> Reader:
             dtype,
             rest[: type.rank],
             None if type.layout is Layout.DENSE else strides,
-            type.readonly,
+            any(known and not owner.flags.writeable for owner, known in sharing),
         )
         if isinstance(sharing[0][0], DeviceArray):
             return DeviceView(loan)

@@ -7,10 +7,10 @@ from typing import Any
 
 from pragmacc.python.data import enter_data, exit_data, update, wait
 from pragmacc.python.foreign import DeviceArray, as_array
-from pragmacc.python.mappings import Directive
 from pragmacc.runtime import devices
 from pragmacc.runtime.arrays import in_use
 from pragmacc.runtime.flags import Data
+from pragmacc.runtime.library import invoke
 
 
 def copyin(array: Any) -> None:
@@ -117,7 +117,8 @@ def deviceptr(array: Any) -> int:
     """The address of the array's first element on the device, or 0 if it is not there."""
     if not is_present(array):
         return 0
-    return Directive({}).call("lookup", as_array(array), Data.PRESENT)
+    section = devices.section_of(as_array(array))
+    return invoke("pragmacc_lookup", None, section, Data.PRESENT)
 
 
 def shutdown(name: str | None = None) -> None:

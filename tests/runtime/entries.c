@@ -15,9 +15,9 @@ static void announce_slowly(const int64_t *arguments, const pragmacc_thread *thr
   for (volatile int i = 0; i < 30000000; i++) continue;
 }
 
-static void launch(pragmacc_kernel *kernel, int64_t *slots, int64_t work) {
+static void launch(pragmacc_kernel *kernel, int64_t *slots) {
   pragmacc_launch_plan *plan = pragmacc_temporary(NULL, sizeof *plan + 8);
-  *plan = (pragmacc_launch_plan){"", (void *)kernel, {2, 1, 1}, {1, 1, 1}, 0, work, 1};
+  *plan = (pragmacc_launch_plan){"", (void *)kernel, {2, 1, 1}, {1, 1, 1}, 0, 1};
   plan->arguments[0] = (intptr_t)slots;
   pragmacc_launch(NULL, plan, slots[1]);
   pragmacc_drop_temporary(plan);
@@ -25,11 +25,11 @@ static void launch(pragmacc_kernel *kernel, int64_t *slots, int64_t work) {
 
 void launch_forever(int64_t *slots) {
   pragmacc_map(NULL, &(pragmacc_section){(char *)slots, 8, 0}, 0, PRAGMACC_ASYNC_SYNC);
-  for (;;) launch(announce, slots, 1);
+  for (;;) launch(announce, slots);
 }
 
 void wait_for_minutes(int64_t *slots) {
-  for (int i = 0; i < 10000; i++) launch(announce_slowly, slots, -1);
+  for (int i = 0; i < 10000; i++) launch(announce_slowly, slots);
   pragmacc_wait_all(NULL, -1, PRAGMACC_ASYNC_SYNC);
 }
 

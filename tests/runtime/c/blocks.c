@@ -47,11 +47,12 @@ KERNEL(note_turn) { turns = 10 * turns + 1 + thread->thread_id[0] + thread->bloc
 static int64_t turns_in(const char *order, int64_t blocks, int64_t threads) {
   turns = 0;
   pragmacc_set_sim_order(order);
-  LAUNCH(SYNC, note_turn, .grid = {blocks}, .block = {threads}, .work = 1);
+  LAUNCH(SYNC, note_turn, .grid = {blocks}, .block = {threads});
   return turns;
 }
 
 TEST(orders_differ_and_repeat, "sim") {
+  setenv("ACC_NUM_CORES", "1", 1);
   for (int64_t blocks = 1, threads = 9; blocks <= 9; blocks += 8, threads = 1) {
     EXPECT(turns_in("forward", blocks, threads) == 123456789);
     EXPECT(turns_in("reverse", blocks, threads) == 987654321);

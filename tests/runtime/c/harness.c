@@ -69,7 +69,6 @@ void launch(int64_t queue, launch_options options) {
     plan->block[i] = options.block[i] ? options.block[i] : 1;
   }
   plan->shared_bytes = options.shared_bytes;
-  plan->work = options.work ? options.work : -1;
   plan->argument_count = 2;
   memcpy(plan->arguments, options.arguments, sizeof options.arguments);
   pragmacc_launch(SITE(50, ""), plan, queue);

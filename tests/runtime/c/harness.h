@@ -40,10 +40,10 @@ enum {
   DYNAMIC = PRAGMACC_DYNAMIC,
 };
 
-/* A size that is left at 0 is 1, and work that is left at 0 is unknown. */
+/* A size that is left at 0 is 1. */
 typedef struct {
   pragmacc_kernel *kernel;
-  int64_t grid[3], block[3], shared_bytes, work;
+  int64_t grid[3], block[3], shared_bytes;
   void *arguments[2];
 } launch_options;
 

@@ -60,10 +60,10 @@ TEST(host_runs_blocks_in_order, "host") {
   EXPECT(next_block == 1000);
 }
 
-TEST(small_work_stays_on_the_caller, "multicore") {
+TEST(one_block_stays_on_the_caller, "multicore") {
   caller = pthread_self();
-  LAUNCH(SYNC, expect_in_order_on_caller, .grid = {64}, .work = 10000);
-  EXPECT(next_block == 64 && count_threads("pragmacc-worker", 0) == 0);
+  LAUNCH(SYNC, expect_in_order_on_caller);
+  EXPECT(next_block == 1 && count_threads("pragmacc-worker", 0) == 0);
 }
 
 /* It ends only if all of its blocks run at once. */

@@ -52,7 +52,7 @@ TEST(a_column_is_one_copy_unless_its_pitch_is_too_large, "nvidia") {
 }
 
 ENTRY(launch_bad_ptx) {
-  pragmacc_launch_plan plan = {"kernel", "nonsense", {1, 1, 1}, {1, 1, 1}, 0, -1, 0};
+  pragmacc_launch_plan plan = {"kernel", "nonsense", {1, 1, 1}, {1, 1, 1}, 0, 0};
   pragmacc_launch(SITE(3, ""), &plan, SYNC);
 }
 

@@ -125,7 +125,7 @@ def _outline(runtime: Runtime, launch: gpu.LaunchOp) -> None:
         erase(end)
 
     plan: list[Operand] = [runtime.text(host, name), host.emit(llvm.AddressOfOp(name, POINTER))]
-    plan += [*sizes, host.cast(launch.dynamicSharedMemorySize or 0, i64), -1, len(arguments)]
+    plan += [*sizes, host.cast(launch.dynamicSharedMemorySize or 0, i64), len(arguments)]
     description = slots(host, [*plan, *arguments])
     runtime.do(host, "launch", runtime.site(host), description, queue_around(host, launch))
     erase(launch)

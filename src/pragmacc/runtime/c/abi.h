@@ -158,7 +158,6 @@ typedef struct {
   const void *code; /* a pragmacc_kernel; on `nvidia`, the PTX text that defines `name` */
   int64_t grid[3], block[3];
   int64_t shared_bytes;
-  int64_t work; /* about how many simple operations it runs in all, or -1 if unknown */
   int64_t argument_count;
   int64_t arguments[]; /* each in the low bytes of its slot */
 } pragmacc_launch_plan;

@@ -7,14 +7,8 @@
 #include "spans.h"
 #include "unwind.h"
 
-enum {
-  /* Operations that repay a thread's joining in: about a microsecond of vector code. */
-  WORK_PER_THREAD = 1 << 14,
-  WORK_PER_BITE = 1 << 17, /* and that repay the atomic operation which claims them */
-  WORK_PER_FIBER = 256,
-  /* Each may need 1024 stacks and their guards, and Linux allows a process 65530 regions. */
-  MOST_THREADS_WITH_FIBERS = 16,
-};
+/* Each may need 1024 stacks and their guards, and Linux allows a process 65530 regions. */
+enum { MOST_THREADS_WITH_FIBERS = 16 };
 
 typedef struct {
   const pragmacc_launch_plan *plan;
@@ -103,28 +97,17 @@ static void attempt_portions(void *context, portion *portion) {
   attempt(run_visit, &(visit){grid, portion}, &grid->error);
 }
 
-static int64_t threads_worth_using(const grid *grid, int64_t block_threads) {
-  int64_t work = grid->plan->work;
-  int64_t threads = work < 0 ? grid->blocks : work / WORK_PER_THREAD;
-  if (!grid->has_fibers) return threads;
-  threads += grid->blocks / (WORK_PER_THREAD / WORK_PER_FIBER / block_threads + 1);
-  return threads < MOST_THREADS_WITH_FIBERS ? threads : MOST_THREADS_WITH_FIBERS;
-}
-
 void run_grid(pragmacc_site site, const pragmacc_launch_plan *plan, schedule schedule) {
-  int64_t block_threads = plan->block[0] * plan->block[1] * plan->block[2];
   grid grid; /* no initializer, which would clear the whole record */
   grid.plan = plan;
   grid.site = site;
   grid.schedule = schedule;
   grid.blocks = plan->grid[0] * plan->grid[1] * plan->grid[2];
-  grid.has_fibers = block_threads > 1;
+  grid.has_fibers = plan->block[0] * plan->block[1] * plan->block[2] > 1;
   grid.error.kind = PRAGMACC_OK;
-  int64_t threads = schedule.parallel ? threads_worth_using(&grid, block_threads) : 1;
-  if (threads > 1 && grid.blocks > 1) {
-    int64_t bites =
-        plan->work < 0 || grid.has_fibers ? grid.blocks : plan->work / WORK_PER_BITE + 1;
-    pool_run(attempt_portions, &grid, grid.blocks, grid.blocks / bites, threads);
+  if (schedule.parallel && grid.blocks > 1) {
+    pool_run(attempt_portions, &grid, grid.blocks,
+             grid.has_fibers ? MOST_THREADS_WITH_FIBERS : grid.blocks);
   } else {
     /* With no other thread to wait for, a fault can unwind straight to the caller's frame. */
     run_portions(&grid, &(portion){0, grid.blocks, NULL});

@@ -10,7 +10,5 @@
 int64_t next_poll(void);
 /* Fails if the caller wants to stop. It may run any code, so no lock may be held. */
 void poll_interrupt(pragmacc_site site);
-/* The same before a launch, where most small ones skip even the look at the clock. */
-void poll_before_launch(pragmacc_site site, int64_t work);
 
 #endif

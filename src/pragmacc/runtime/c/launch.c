@@ -56,7 +56,7 @@ static int64_t volume(const int64_t *sizes) {
 }
 
 void pragmacc_launch(pragmacc_site site, const pragmacc_launch_plan *plan, int64_t queue) {
-  poll_before_launch(site, plan->work);
+  poll_interrupt(site);
   int64_t blocks = volume(plan->grid), threads = volume(plan->block);
   if (blocks < 0 || threads < 0 || threads > MOST_BLOCK_THREADS || plan->shared_bytes < 0)
     fail(site, PRAGMACC_DEVICE_ERROR,

@@ -36,7 +36,6 @@ typedef struct {
 /* Each has its own copy of the job, so that one cache miss tells a worker everything. */
 typedef struct {
   alignas(LINE) _Atomic uint64_t left; /* the first unit in the low half, the end in the high */
-  _Atomic uint32_t least;              /* units in a bite */
   job job;
 } share;
 
@@ -86,8 +85,6 @@ bool pool_take_more(portion *portion) {
   while (!is_empty(left)) {
     uint32_t begin = (uint32_t)left, end = (uint32_t)(left >> 32);
     uint32_t size = (end - begin + BITES - 1) / BITES;
-    uint32_t least = atomic_load_explicit(&share->least, memory_order_relaxed);
-    if (size < least) size = end - begin < 2 * least ? end - begin : least;
     uint32_t first = source->own ? begin : end - size;
     uint64_t rest = source->own ? pack(begin + size, end) : pack(begin, first);
     if (!atomic_compare_exchange_weak(&share->left, &left, rest)) continue;
@@ -194,17 +191,14 @@ static table *borrow_table(void) {
   return NULL;
 }
 
-static void deal(table *table, job job, int64_t least, int threads) {
+static void deal(table *table, job job, int threads) {
   uint32_t units = (uint32_t)(job.unit == 1 ? job.count : (job.count - 1) / job.unit + 1);
   atomic_store_explicit(&table->threads, threads, memory_order_relaxed);
   atomic_store_explicit(&table->unfinished, units, memory_order_relaxed);
   uint32_t each = units / (uint32_t)threads, extra = units % (uint32_t)threads, end = units;
-  if (job.unit > 1) least = 1;
-  else if (least > units) least = units;
   for (int i = threads - 1; i >= 0; i--) {
     uint32_t begin = end - each - ((uint32_t)i < extra);
     table->shares[i].job = job;
-    atomic_store_explicit(&table->shares[i].least, (uint32_t)least, memory_order_relaxed);
     atomic_store_explicit(&table->shares[i].left, pack(begin, end), memory_order_release);
     end = begin;
   }
@@ -221,7 +215,7 @@ static void finish(table *table) {
   }
 }
 
-void pool_run(pool_body *body, void *context, int64_t count, int64_t least, int64_t threads) {
+void pool_run(pool_body *body, void *context, int64_t count, int64_t threads) {
   if (threads > count) threads = count;
   if (threads > 1 && threads > pool_size()) threads = pool_size();
   table *table = threads > 1 ? borrow_table() : NULL;
@@ -230,7 +224,7 @@ void pool_run(pool_body *body, void *context, int64_t count, int64_t least, int6
     return;
   }
   start_workers((int)threads);
-  deal(table, (job){body, context, count, (count - 1) / MOST_UNITS + 1, get_float_mode()}, least,
+  deal(table, (job){body, context, count, (count - 1) / MOST_UNITS + 1, get_float_mode()},
        (int)threads);
   wake_workers((int)threads);
   consume(table, 0, true);

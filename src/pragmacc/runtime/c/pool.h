@@ -19,9 +19,8 @@ bool pool_take_more(portion *portion);
 int pool_size(void);
 
 /* Gives `body` portions that cover 0 to `count` once, on at most `threads` threads, and returns
- * when all are done. No thread's share is cut into portions of less than `least` items. Any thread
- * may call it, at any time. */
-void pool_run(pool_body *body, void *context, int64_t count, int64_t least, int64_t threads);
+ * when all are done. Any thread may call it, at any time. */
+void pool_run(pool_body *body, void *context, int64_t count, int64_t threads);
 
 void pool_after_fork(void);
 

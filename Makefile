@@ -38,8 +38,8 @@ lint: setup lint-c
 	$(BIN)/lint-imports --no-cache
 
 sanitize: setup
-	SANITIZE=address,undefined $(BIN)/pytest --quiet tests/runtime/test_programs.py
-	SANITIZE=thread $(BIN)/pytest --quiet tests/runtime/test_programs.py
+	SANITIZE=address,undefined $(BIN)/pytest --quiet tests/runtime/test_programs.py tests/runtime/test_activity.py
+	SANITIZE=thread $(BIN)/pytest --quiet tests/runtime/test_programs.py tests/runtime/test_activity.py
 
 lint-c:
 	$(CC) -std=c11 -D_GNU_SOURCE -O2 -Wall -Wextra -Wpedantic -Werror -fPIC -shared \

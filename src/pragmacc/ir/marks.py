@@ -27,6 +27,8 @@ class Mark(StrEnum):
     """On `memref.alloc`: it is freed once it can no longer be reached."""
     TILE = "pragmacc.tile"
     """On a `memcpy` of whole elements to or from a private array of a power of two of them."""
+    IN_TURN = "pragmacc.in_turn"
+    """On `scf.execute_region`: SIMD lanes run it one after another."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

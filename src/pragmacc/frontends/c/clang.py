@@ -368,13 +368,15 @@ def _operator(kind: Kind, facts: _Facts, children: list[Node]) -> Node:
 
 def _unexposed(facts: _Facts, inner: list[Any], children: list[Node]) -> Node:
     """libclang gives these no kind, so their shape has to tell."""
+    if children and children[0].kind is Kind.FIELD and facts.type == types.VOID:
+        return Node(Kind.DESIGNATED, facts, children)
     if inner and inner[0].extent.start.offset == facts.start:
         if len(children) == 1:
             return Node(Kind.CONVERT, facts, children)
         if len(children) == 4:
             return Node(Kind.CHOICE, facts, [children[0], children[3]])
     text = facts.text
-    if text.startswith((".", "[")):
+    if text.startswith("["):
         is_range = "..." in text[: children[-1].facts.start - facts.start]
         return Node(Kind.DESIGNATED, facts, children, "..." * is_range)
     if text.startswith("__builtin_choose_expr"):

@@ -214,6 +214,8 @@ def _conversion(code: Code, node: Node) -> Typed:
     type, operand = node.type, node[-1]
     if isinstance(type, Int) and type.bits == 64 and _widens(operand.type, type):
         return Typed(wide(code, operand), type)
+    if isinstance(operand.type, types.Unsupported) and node.constant() is not None:
+        return _constant(code, node)  # As DBL_MAX, which gcc writes as a long double.
     if isinstance(type, Void) and operand.kind is Kind.SIZEOF:
         return values.nothing(code.b)
     x = value(code, operand)

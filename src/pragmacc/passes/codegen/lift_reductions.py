@@ -92,7 +92,9 @@ class _Reduction:
 
     def _scalar_type(self) -> Attribute | None:
         storage, type = _storage(self.init), self.init.result.type
-        if isinstance(storage, llvm.AllocaOp):
+        # The copy of a section that does not begin at zero is a view, which points outside it.
+        end = terminator(self.init.region.blocks[-1])
+        if isinstance(storage, llvm.AllocaOp) and end and end.operands[0] is storage.res:
             element = storage.properties["elem_type"]
         elif (
             isinstance(storage, memref.AllocaOp) and is_memref(type) and storage.memref.type == type

@@ -23,7 +23,7 @@ The new clauses join the construct's `async` queue.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xdsl.dialects import memref
 from xdsl.dialects.builtin import ModuleOp, UnitAttr
@@ -218,7 +218,10 @@ class _Mapper:
             clause = self._add(acc.FirstprivateOp, value, pointee=variable.pointee)
             self.recipes.generate(clause)
             return clause
-        bounds = self._section(value) or variable.bounds(self.b)
+        bounds = self._section(value)
+        if bounds and is_pointer(value.type) and isinstance(users[0], acc.DataEntryOp):
+            variable = replace(variable, pointee=pointee_of(users[0]))
+        bounds = bounds or variable.bounds(self.b)
         if not variable.is_sized and not bounds:
             return self._add(acc.PresentOp, value)
         if self.default is acc.Default.PRESENT and not variable.is_scalar and not is_reduced:

@@ -262,10 +262,11 @@ class _Lowering:
         return Data.DYNAMIC if directive is None and not op.structured else Data.NONE
 
 
-def _order_of_entry(entry: acc.DataEntryOp) -> tuple[bool, bool]:
-    """A pointer can only be attached once the structure that holds it is there."""
+def _order_of_entry(entry: acc.DataEntryOp) -> tuple[bool, bool, bool]:
+    """What another clause maps must be there to be found, or to have its pointers attached."""
+    finds = isinstance(entry, acc.PresentOp | acc.NoCreateOp)
     attaches = entry.var_ptr_ptr is not None or isinstance(entry, acc.AttachOp)
-    return attaches, not isinstance(entry, acc.CopyinOp)
+    return finds, attaches, not isinstance(entry, acc.CopyinOp)
 
 
 def _exits(entry: acc.DataEntryOp) -> list[Operation]:

@@ -124,13 +124,15 @@ class Unit:
 
     def _module(self) -> binding.ModuleRef:
         kept = f'@llvm.used = appending global {_array(self._kept)}, section "llvm.metadata"'
-        module = binding.parse_assembly("\n".join([*self._lines, kept]), self._context)
+        text = "\n".join([*self._lines, kept if self._kept else ""])
+        module = binding.parse_assembly(text, self._context)
         module.triple, module.data_layout = self._machine.triple, str(self._machine.target_data)
         for version in self._versions:
             module.link_in(version)
         for function in module.functions:
             if not function.is_declaration and function.name not in self._entries:
                 function.linkage = "internal"
+        module.verify()
         return module
 
     def object(self) -> bytes:

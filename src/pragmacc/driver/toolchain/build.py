@@ -33,10 +33,13 @@ def _build_in(folder: Path, language: Language) -> None:
     for number, source in enumerate(command.inputs):
         if (text := language.read(source)) is None:
             continue
-        from pragmacc.driver.toolchain.objects import compile_source
+        from pragmacc.driver.startup import lazy_definitions
 
         output = str(folder / f"{number}.o") if links else command.output_for(source)
-        compile_source(language, source, text, output, folder)
+        with lazy_definitions():
+            from pragmacc.driver.toolchain.objects import compile_source
+
+            compile_source(language, source, text, output, folder)
         replaced[source] = Input(output) if links else None
     words = [*language.flags(), *command.words(replaced)]
     if links:

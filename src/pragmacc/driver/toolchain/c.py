@@ -32,6 +32,7 @@ _REFUSED = {"c++": "C++", "f77": "Fortran", "f95": "Fortran"}
 _CHANGING_THE_LANGUAGE = (
     *("-std=", "-ansi", "-fwrapv", "-fshort-", "-fpack-struct", "-fms-extensions", "-fgnu89-"),
     *("-fsigned-char", "-funsigned-char", "-fno-signed-char", "-fno-unsigned-char"),
+    *("-fstrict-aliasing", "-fno-strict-aliasing"),
 )
 
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*pragma[ \t]+acc\b(.*)", re.MULTILINE)

@@ -26,7 +26,7 @@ def link(command: Command, host: Host, words: list[str], folder: Path) -> None:
     records = records_in(output)
     if not any(each.settings for each in records):
         return
-    from pragmacc.driver.toolchain.objects import compile_records
+    from pragmacc.driver.startup import lazy_definitions
 
     def in_libraries() -> Iterator[Record]:
         trace = host.ask([*words, *runtime, "-Wl,--trace", "-o", str(folder / "traced")]).stdout
@@ -35,7 +35,10 @@ def link(command: Command, host: Host, words: list[str], folder: Path) -> None:
                 yield from records_in(Path(name))
 
     output.unlink()
-    objects = compile_records(records, in_libraries, folder)
+    with lazy_definitions():
+        from pragmacc.driver.toolchain.objects import compile_records
+
+        objects = compile_records(records, in_libraries, folder)
     host.ask([*words, "-x", "none", *objects, *runtime])
 
 

@@ -3,12 +3,17 @@
 # llvmlite has no type annotations.
 # pyright: reportUnknownMemberType=false
 
+import weakref
+
 from llvmlite import binding
 
 
 def parse(text: str, machine: binding.TargetMachine) -> binding.ModuleRef:
     header = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
-    module = binding.parse_assembly(header + text, binding.create_context())
+    context = binding.create_context()
+    module = binding.parse_assembly(header + text, context)
+    # In a cycle the collector would free the context first, and the module a second time.
+    weakref.finalize(module, id, context)
     module.verify()
     return module
 

@@ -18,6 +18,7 @@ from pragmacc.analysis.effects import is_pure
 from pragmacc.analysis.memory import final_uses
 from pragmacc.ir import attributes
 from pragmacc.ir.editing import body_ops
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import bit_width, is_float, is_integer, is_pointer, layout_of
 from pragmacc.ir.values import integer_of
 
@@ -113,7 +114,8 @@ class Lanes:
     def _visit(self, block: Block) -> Sequence[SSAValue]:
         """Answers with what the block yields."""
         for op in body_ops(block):
-            if _is_atomic(op) or (isinstance(op, scf.WhileOp) and _holds_a_swap(op)):
+            is_swap = isinstance(op, scf.WhileOp) and _holds_a_swap(op)
+            if is_swap or _is_atomic(op) or Mark.IN_TURN.on(op):
                 self.serial.add(op)
                 self._set(op.results, None)
             elif isinstance(op, scf.IfOp):
@@ -126,7 +128,7 @@ class Lanes:
                 self._access(op)
             elif isinstance(op, llvm.AllocaOp):
                 self._allocation(op)
-            elif not isinstance(op, cf.AssertOp):
+            elif not isinstance(op, cf.AssertOp) and not Mark.TILE.on(op):
                 self._set(op.results, self._computed(op))
         return block.last_op.operands if block.last_op else ()
 
@@ -162,7 +164,8 @@ class Lanes:
     def _allocation(self, op: llvm.AllocaOp) -> None:
         sizes: set[int] = set()
         for use in final_uses(op.res):
-            user = use.operation
+            if Mark.TILE.on(user := use.operation):
+                continue
             is_store = isinstance(user, llvm.StoreOp) and use.index == 1
             if not is_store and not isinstance(user, llvm.LoadOp):
                 raise CannotWiden("the address of a private variable is passed on")

@@ -29,6 +29,8 @@ class Mark(StrEnum):
     """On a `memcpy` of whole elements to or from a private array of a power of two of them."""
     IN_TURN = "pragmacc.in_turn"
     """On `scf.execute_region`: SIMD lanes run it one after another."""
+    UNROLLED = "pragmacc.unrolled"
+    """On an `scf.for` with constant bounds: LLVM writes out all its iterations."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

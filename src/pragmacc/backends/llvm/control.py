@@ -11,6 +11,7 @@ from pragmacc.backends.llvm.syntax import type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.ir import attributes
 from pragmacc.ir.editing import body_ops
+from pragmacc.ir.marks import Mark
 
 
 def result_text(types: Sequence[Attribute]) -> str:
@@ -49,7 +50,8 @@ def _for(w: FunctionWriter, op: Operation) -> None:
     w.start(body)
     yielded = _write_body(w, op.body.block)
     following = w.temporary(f"add {flag} {w.typed(index)}, {w.name(op.step)}")
-    w.jump(head, [following, *yielded], "" if w.module.target.unrolls else ", !llvm.loop !0")
+    usual = "" if w.module.target.unrolls else ", !llvm.loop !0"
+    w.jump(head, [following, *yielded], ", !llvm.loop !1" if Mark.UNROLLED.on(op) else usual)
     w.start(done)
 
 

@@ -16,7 +16,10 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.ir.editing import Symbols
 from pragmacc.ir.marks import Mark
 
-_NOT_UNROLLED = '!0 = distinct !{!0, !{!"llvm.loop.unroll.runtime.disable"}}'
+_LOOP_HINTS = (
+    '!0 = distinct !{!0, !{!"llvm.loop.unroll.runtime.disable"}}\n'
+    '!1 = distinct !{!1, !{!"llvm.loop.unroll.full"}}'
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class ModuleWriter:
         self.declarations.setdefault(symbol, text)
 
     def text(self) -> str:
-        parts = [*self.definitions, "\n".join(self.declarations.values()), _NOT_UNROLLED]
+        parts = [*self.definitions, "\n".join(self.declarations.values()), _LOOP_HINTS]
         return "\n\n".join(part for part in parts if part) + "\n"
 
 

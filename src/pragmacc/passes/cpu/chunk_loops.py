@@ -11,21 +11,18 @@ becomes
     scf.parallel (%i) = (%first_of_gang) to (%first_of_next_gang) step (%c1) { ... }
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xdsl.dialects import llvm, memref, scf
+from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Region, SSAValue
+from xdsl.ir import Block, Region
 
-from pragmacc.analysis.effects import accesses
-from pragmacc.analysis.memory import is_allocated, root_of
-from pragmacc.analysis.storage import GANGS, STACK_BYTES, VECTOR, bytes_of, dims_of, private_to
+from pragmacc.analysis.storage import GANGS, VECTOR, dims_of
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import defined_in, erase, find, inline_region, replace
+from pragmacc.ir.editing import erase, find, inline_region, replace
 from pragmacc.ir.types import INDEX
 from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.cpu_gangs import LANES, ROWS
@@ -38,6 +35,7 @@ from pragmacc.passes.codegen.regions import (
     trip_counts,
 )
 from pragmacc.passes.codegen.sequential_loops import run_in_order
+from pragmacc.passes.cpu.sharing import make_lanes_safe
 
 
 @dataclass(frozen=True)
@@ -56,36 +54,11 @@ class ChunkLoops(Pass):
                 inline_region(op.region, Builder.before(op))
                 erase(op)
             loops = find(region, scf.ParallelOp)
-            independent = [self.simd and _shares_nothing(loop) for loop in loops]
+            independent = [self.simd and make_lanes_safe(loop) for loop in loops]
             for loop, stays_parallel in zip(reversed(loops), reversed(independent), strict=True):
                 nest = _share(launch, loop)
                 for each in () if stays_parallel else reversed(nest):
                     run_in_order(each)
-
-
-def _shares_nothing(loop: scf.ParallelOp) -> bool:
-    """Private storage from outside the loop may be one copy for all its iterations here, and so is
-    storage too large for the stack. A write to one fixed place is no reason for trust either."""
-    if any(
-        (bytes_of(op) or math.inf) > STACK_BYTES
-        for op in find(loop, memref.AllocaOp | llvm.AllocaOp)
-    ):
-        return False
-    for access in accesses(loop):
-        op, reference = access.op, access.reference
-        if not access.writes or reference is None or _is_made_in(loop, reference):
-            continue
-        copies, dims = private_to(reference), dims_of(loop)
-        if copies is not None and dims & {*copies, *GANGS}:
-            return False
-        place = op.operands[list(op.operands).index(reference) :]
-        if "atomic" not in op.name and not any(defined_in(each, loop) for each in place):
-            return False
-    return True
-
-
-def _is_made_in(loop: scf.ParallelOp, reference: SSAValue) -> bool:
-    return is_allocated(root_of(reference)) and defined_in(root_of(reference), loop)
 
 
 def _share(launch: Launch, loop: scf.ParallelOp) -> list[scf.ParallelOp]:

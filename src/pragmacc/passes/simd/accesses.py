@@ -4,14 +4,15 @@ and else gathers and scatters."""
 from collections.abc import Iterable
 
 from xdsl.dialects import llvm, vector
-from xdsl.dialects.builtin import DenseArrayBase, VectorType, i1, i64
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import DenseArrayBase, VectorType, i1, i32, i64
+from xdsl.ir import Attribute, Operation
 
 from pragmacc.analysis.lanes import size_in_memory
 from pragmacc.dialects import extra
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import view
-from pragmacc.ir.types import lane_type, memref_of
+from pragmacc.ir.types import INDEX, lane_type, memref_of
+from pragmacc.ir.values import integer_of
 from pragmacc.passes.simd import costs
 from pragmacc.passes.simd.nests import Access, moved_value
 from pragmacc.passes.simd.values import Wide
@@ -78,6 +79,45 @@ def _move_scattered(w: Wide, op: Access, stored: Value | None) -> Value | None:
         return b.emit(extra.GatherOp(*places, w.splat(0, element).ssa))
     b.insert(extra.ScatterOp(*places, stored.ssa))
     return None
+
+
+def move_tile(w: Wide, copy: Operation) -> None:
+    """Each square of the tile has a row for each of as many lanes."""
+    b, is_read = w.b, copy.operands[0] in w.lanes.private
+    tile, row = copy.operands[:2] if is_read else copy.operands[1::-1]
+    assert isinstance(tile.owner, llvm.AllocaOp)
+    element, side = tile.owner.properties["elem_type"], integer_of(tile.owner.size) or 1
+    type, size = VectorType(element, [side]), size_in_memory(element)
+    count = b.cast(b(w.scalar(copy.operands[2])) / size, i32)
+    filled = b.cast(b.emit(extra.StepOp(side)), VectorType(i32, [side])) < count
+    base, offsets = w.addresses(row, size)
+    for group in range(0, w.width, side):
+        rows: list[tuple[Value, Value]] = []
+        for lane in range(group, group + side):
+            start = b.advance(base, b.emit(vector.ExtractOp(offsets.ssa, [lane], INDEX)), element)
+            runs = True if w.mask is None else b.emit(vector.ExtractOp(w.mask.ssa, [lane], i1))
+            rows.append((start, b.select(runs, filled, False)))
+        columns = [b.advance(w.scalar(tile), n * w.width + group, element) for n in range(side)]
+        ends = rows, [(start, None) for start in columns]
+        sources, targets = ends if is_read else ends[::-1]
+        loaded = [_move(b, start, type, None, mask) for start, mask in sources]
+        for (start, mask), values in zip(
+            targets, _transposed(b, [*filter(None, loaded)]), strict=True
+        ):
+            _move(b, start, type, values, mask)
+
+
+def _transposed(b: Builder, rows: list[Value]) -> list[Value]:
+    """Each round exchanges the corners of squares that are twice as large."""
+    side = len(rows)
+    for half in (1 << power for power in range(side.bit_length() - 1)):
+        low = [side + n - half if n & half else n for n in range(side)]
+        high = [side + n if n & half else n + half for n in range(side)]
+        rows = [
+            _shuffle(b, rows[n & ~half], high if n & half else low, rows[n | half])
+            for n in range(side)
+        ]
+    return rows
 
 
 def _shuffle(b: Builder, values: Value, order: Iterable[int], more: Value | None = None) -> Value:

@@ -10,8 +10,9 @@ from pragmacc.analysis.effects import is_speculatable
 from pragmacc.analysis.lanes import size_in_memory
 from pragmacc.ir.builder import Value
 from pragmacc.ir.editing import body_ops, captures
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import bit_width
-from pragmacc.passes.simd.accesses import widen_access
+from pragmacc.passes.simd.accesses import move_tile, widen_access
 from pragmacc.passes.simd.nests import Access
 from pragmacc.passes.simd.values import Wide
 
@@ -43,6 +44,8 @@ def _widen(w: Wide, op: Operation) -> None:
         each = size_in_memory(op.properties["elem_type"]) * w.width
         size = w.b.cast(w.scalar(op.size), i64) * each
         w.scalars[op.res] = w.b.emit(llvm.AllocaOp(size.ssa, i8, 64)).ssa
+    elif Mark.TILE.on(op):
+        move_tile(w, op)
     elif lanes.is_uniform(*op.operands):
         w.b.place(op.clone(w.scalars))
     elif isinstance(op, Access):
@@ -114,6 +117,8 @@ def _for(w: Wide, op: scf.ForOp) -> None:
     start = [*map(w.like, carried, op.iter_args)]
     with w.b.fold(*map(w.scalar, (op.lb, op.ub, op.step)), start) as loop, w.scope(w.mask):
         w.scalars[index] = loop.index.ssa
+        if Mark.UNROLLED.on(op) and (wide := w.b.block.parent_op()):
+            Mark.UNROLLED.put(wide)
         w.bind(carried, loop.values)
         loop.values = [*map(w.b, map(w.like, carried, widen_block(w, op.body.block)))]
     w.bind(op.results, loop.values)

@@ -10,10 +10,12 @@ from pragmacc.analysis.effects import is_division
 from pragmacc.analysis.lanes import Lanes, size_in_memory
 from pragmacc.analysis.storage import bytes_of
 from pragmacc.ir.editing import all_ops, captures, find
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import is_float
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.simd.nests import Access, is_contiguous, is_loop, moved_value
 from pragmacc.passes.simd.panels import panels
+from pragmacc.passes.simd.tiles import along_rows
 
 _USUAL_TRIPS = 256
 _MOST_PRIVATE_BYTES = 256 * 1024
@@ -25,6 +27,11 @@ _CHEAP_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "trunc", "rou
 class Machine:
     register_bytes: int
     registers: int
+
+    @property
+    def has_masked_moves(self) -> bool:
+        """NEON and SSE would take a branch for each lane."""
+        return self.register_bytes >= 32
 
     @property
     def has_masks(self) -> bool:
@@ -53,6 +60,8 @@ def trips(op: Operation) -> int:
 def own_cost(op: Operation) -> float:
     if op.name.startswith(_FREE):
         return 0
+    if op.name in ("llvm.atomicrmw", "llvm.cmpxchg"):
+        return 20
     if is_division(op) or op.name in ("arith.divf", "math.sqrt"):
         return 5
     return 25 if op.name.startswith("math.") and op.name[5:] not in _CHEAP_MATH else 1
@@ -84,7 +93,7 @@ def registers_per_value(lanes: Lanes, machine: Machine) -> int:
         live = max(len(_live_in(lanes, op)) for op in inner)
         count = min(max(machine.registers * 3 // 4 // max(live, 1), 2), 4)
     else:
-        count = 4 if sum(map(own_cost, ops)) <= 32 else 2
+        count = 2 if machine.has_masks and sum(map(own_cost, ops)) > 32 else 4
     if any(op in lanes.serial for op in ops):
         count = 1
     width = lanes_per_register(lanes, machine)
@@ -109,13 +118,14 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
     width, count = lanes_per_register(lanes, machine), trips(lanes.loop)
     shared = 1 / registers_per_value(lanes, machine)
     packed = {panel.load for panel in panels(lanes)}
+    tiled = along_rows(lanes) if machine.has_masked_moves else []
 
     def of_block(block: Block) -> float:
         return sum(map(of_op, block.ops))
 
     def of_op(op: Operation) -> float:
         if op in lanes.serial:
-            return 20 * width
+            return width * (10 if Mark.IN_TURN.on(op) else 20)
         if op.regions:
             inner = sum(of_block(block) for region in op.regions for block in region.blocks)
             return trips(op) * (1.25 * inner + 2 if op in lanes.divergent else inner)
@@ -125,6 +135,8 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
         if isinstance(op, Access):
             if op in packed or is_contiguous(lanes, op):
                 return 1
+            if op in tiled:
+                return 5
             return 1 + spacing if (spacing := close_spacing(lanes, op)) else 2 * width
         return own_cost(op) * (width if is_division(op) else 1)
 

@@ -1,23 +1,28 @@
 """Runs several iterations of an outer independent loop inside the loop that is widened.
 
 Where the inner loops load vectors that do not depend on the outer index, as the right-hand matrix
-of a product does not, each load then serves several rows: a register tile. Sequential loops keep
-their order, since the copies of the body belong to different, independent iterations.
+of a product does not, each load then serves several rows: a register tile. So it does where a
+small window slides down an array, and the rows' windows overlap. Sequential loops keep their
+order, since the copies of the body belong to different, independent iterations.
 """
 
+import math
 from collections.abc import Sequence
 
 from xdsl.dialects import llvm, scf
 from xdsl.ir import Block, Operation, Region, SSAValue
 
-from pragmacc.analysis.effects import accesses, is_allocation
-from pragmacc.analysis.lanes import Lanes
+from pragmacc.analysis.effects import accesses, is_allocation, is_speculatable
+from pragmacc.analysis.lanes import Lanes, affine_terms
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import all_ops, body_ops, captures, clone_body, find
+from pragmacc.ir.editing import all_ops, body_ops, captures, clone_body, defined_in, find
+from pragmacc.ir.marks import Mark
 from pragmacc.passes.codegen.cpu_gangs import ROWS
 from pragmacc.passes.codegen.regions import combiners
 from pragmacc.passes.simd import costs
-from pragmacc.passes.simd.nests import is_loop
+from pragmacc.passes.simd.nests import is_contiguous, is_loop
+
+_LARGEST_WINDOW = 64
 
 
 def around(loop: scf.ParallelOp, machine: costs.Machine) -> list[tuple[scf.ParallelOp, int]]:
@@ -29,6 +34,8 @@ def around(loop: scf.ParallelOp, machine: costs.Machine) -> list[tuple[scf.Paral
     if not rows.is_fused(loop) or not _gains(rows, Lanes(loop), machine):
         return [(loop, 1)]
     (tile,) = find(rows.unroll(), scf.ParallelOp)
+    for window in filter(costs.is_short, find(tile, scf.ForOp)):
+        Mark.UNROLLED.put(window)
     return [(tile, ROWS), (loop, 1)]
 
 
@@ -54,10 +61,28 @@ def _gains(rows: "_Rows", lanes: Lanes, machine: costs.Machine) -> bool:
     carried = max(len(op.results) for op in (work, *inner))
     innermost = inner[-1] if inner else work
     loads = find(innermost, llvm.LoadOp)
+    if inner and all(map(costs.is_short, inner)):
+        slides = any(_slides(op.ptr, outer, inner[0]) and is_contiguous(lanes, op) for op in loads)
+        fits = carried == 1 and math.prod(map(costs.trips, inner)) <= _LARGEST_WINDOW
+        return slides and fits and machine.registers >= 32 and work is loop
     shared = [op for op in loads if rows.is_shared(op) and not lanes.is_uniform(op.ptr)]
     is_light = costs.vector_work(lanes, innermost) <= 6 * len(shared)
     fits = carried > 0 and 2 * ROWS * carried <= machine.registers
     return fits and is_light and not any(map(costs.is_short, inner))
+
+
+def _slides(address: SSAValue, outer: Operation, window: Operation) -> bool:
+    """Whether a row of the array is reached by the sum of these two loops' indices, so that
+    neighbouring outer iterations read it at different steps of the window."""
+    op, indices = address.owner, {loop.regions[0].block.args[0] for loop in (outer, window)}
+    if not isinstance(op, Operation) or not defined_in(address, outer) or not is_speculatable(op):
+        return False
+    return indices <= _summands(address) or any(_slides(x, outer, window) for x in op.operands)
+
+
+def _summands(value: SSAValue) -> set[SSAValue]:
+    terms = affine_terms(value.owner) if isinstance(value.owner, Operation) else []
+    return {value}.union(*(_summands(term) for term, factor in terms if abs(factor) == 1))
 
 
 _Names = dict[SSAValue, SSAValue]

@@ -3,14 +3,14 @@
 from collections.abc import Generator, Mapping
 from contextlib import contextmanager
 
-from xdsl.dialects import llvm, scf
+from xdsl.dialects import func, llvm, scf
 from xdsl.dialects.builtin import UnrealizedConversionCastOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from pragmacc.analysis.aliases import never_overlap
 from pragmacc.analysis.effects import accesses
 from pragmacc.analysis.lanes import CannotWiden, Lanes, size_in_memory
-from pragmacc.analysis.memory import root_of
+from pragmacc.analysis.memory import is_allocated, root_of
 from pragmacc.ir import attributes
 from pragmacc.ir.builder import Builder, Operand, Value
 from pragmacc.ir.editing import all_ops, defined_in
@@ -21,6 +21,8 @@ from pragmacc.passes.recomputing import Recomputer
 Counted = scf.ForOp | scf.ParallelOp
 """Here a parallel loop has one dimension, so both begin with a lower bound, an upper and a step."""
 Access = llvm.LoadOp | llvm.StoreOp
+
+_ALLOCATORS = ("pragmacc_alloc", "pragmacc_collected", "pragmacc_temporary")
 
 
 def is_loop(op: Operation) -> bool:
@@ -75,7 +77,22 @@ def outside(
 
 def are_apart(first: SSAValue | None, second: SSAValue | None) -> bool:
     """Whether two addresses are known to lie in different variables."""
-    return bool(first and second and never_overlap(_variable(first), _variable(second)))
+    if first is None or second is None:
+        return False
+    x, y = _variable(first), _variable(second)
+    return never_overlap(x, y) or (x is not y and (_is_newer(x, y) or _is_newer(y, x)))
+
+
+def _is_newer(block: SSAValue, other: SSAValue) -> bool:
+    """Whether it comes from the heap, which the other is either older than or fresh from."""
+
+    def is_fresh(value: SSAValue) -> bool:
+        call = value.owner
+        return isinstance(call, func.CallOp) and attributes.referenced_symbol(call) in _ALLOCATORS
+
+    is_parameter = isinstance(other.owner, Block) and other.owner.prev_block is None
+    is_parameter = is_parameter and isinstance(other.owner.parent_op(), func.FuncOp)
+    return is_fresh(block) and (is_fresh(other) or is_allocated(other) or is_parameter)
 
 
 def _variable(address: SSAValue) -> SSAValue:

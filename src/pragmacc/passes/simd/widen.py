@@ -25,9 +25,10 @@ from pragmacc.diagnostics import Report
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import erase, find, replace
+from pragmacc.ir.marks import Mark
 from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.sequential_loops import run_in_order
-from pragmacc.passes.simd import costs, jam
+from pragmacc.passes.simd import costs, jam, tiles
 from pragmacc.passes.simd.accumulators import Accumulators
 from pragmacc.passes.simd.body import widen_block
 from pragmacc.passes.simd.nests import counts_by_one
@@ -94,17 +95,31 @@ _MARGIN = 0.9
 
 
 def _widen(loop: scf.ParallelOp, machine: costs.Machine, rows: int, report: Report) -> None:
+    """One register's width is enough where shuffles bound the loop, as with tiles, and all there is
+    room for where the rows of a window stay in registers."""
     lanes, b = Lanes(loop), Builder.before(loop)
     narrow = costs.lanes_per_register(lanes, machine)
     wide = narrow * costs.registers_per_value(lanes, machine)
     lower, upper = b(loop.lowerBound[0]), b(loop.upperBound[0])
-    whole = lower + (b.max(upper - lower, 0) & -wide)
-    totals = _run(
-        Wide(b, lanes, wide, machine), lower, whole, [*map(b, loop.initVals)], masked=False
-    )
-    totals = _run(Wide(b, lanes, narrow, machine), whole, upper, totals, masked=True)
+    totals = [*map(b, loop.initVals)]
+    if any(map(Mark.UNROLLED.on, loop.body.block.ops)):
+        wide = narrow
+    if _stage_tiles(lanes, machine):
+        lanes, wide = Lanes(loop), narrow
+    elif wide > narrow or not machine.has_masks:
+        whole = lower + (b.max(upper - lower, 0) & -wide)
+        totals, lower = (
+            _run(Wide(b, lanes, wide, machine), lower, whole, totals, masked=False),
+            whole,
+        )
+    totals = _run(Wide(b, lanes, narrow, machine), lower, upper, totals, masked=True)
     report.remark(position_of(loop), _vectorized(wide, rows))
     replace(loop, totals)
+
+
+def _stage_tiles(lanes: Lanes, machine: costs.Machine) -> bool:
+    side = min(costs.lanes_per_register(lanes, machine), 8)
+    return machine.has_masked_moves and tiles.stage(lanes, side)
 
 
 def _widen_packed(loop: scf.ParallelOp, machine: costs.Machine, report: Report) -> None:
@@ -114,6 +129,7 @@ def _widen_packed(loop: scf.ParallelOp, machine: costs.Machine, report: Report) 
     applies, rows = pack(Lanes(packed)), jam.inside(packed, machine)
     _order_inside(packed)
     _order_inside(loop)
+    _stage_tiles(Lanes(packed), machine)
     lanes, b = Lanes(packed), Builder.before(loop)
     narrow = costs.lanes_per_register(lanes, machine)
     wide = narrow * costs.registers_per_value(lanes, machine)

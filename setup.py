@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
@@ -62,6 +63,7 @@ setup(
             "pragmacc.python._calls",
             sources=["src/pragmacc/python/_calls.c"],
             depends=[str(SOURCES / "abi.h")],
+            include_dirs=[numpy.get_include()],
             extra_compile_args=["-std=c11", "-O2", "-Wall", "-Wextra"],
             py_limited_api=True,
         ),

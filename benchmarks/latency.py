@@ -1,7 +1,7 @@
 """How long a user waits, beside Numba: for a first result, for one from the cache, and for a call.
 
-Each of the first two is the time of a whole new process, from its start to its end, so imports
-count. "Next function" is the first call of a second function in the process that compiled one.
+A first result is timed from the start of a new process, so imports count; "first call" leaves
+them out. "Next function" is the first call of a second function in the process that compiled one.
 It needs the `bench` extra.
 """
 
@@ -52,9 +52,12 @@ def run_triad():
 def run_relax():
     assert relax(np.eye(8), np.eye(8)) == 1.0
 
-def next_function():
-    run_triad()
-    print(timeit.timeit(run_relax, number=1))
+def since_start(run):
+    run()
+    print(time.monotonic() - float(sys.argv[2]))
+
+def alone(run):
+    print(timeit.timeit(run, "import gc; gc.enable()", number=1))
 
 def calls(function):
     timer = timeit.Timer("f(a, b, c)", globals={"f": function, **globals()})
@@ -66,11 +69,13 @@ eval(sys.argv[1])
 
 FIGURES = [
     # What is run, whether the cache is warm, and the unit.
-    ("first result, triad", "run_triad()", False, "ms"),
-    ("first result, stencil", "run_relax()", False, "ms"),
-    ("next function, stencil", "next_function()", False, "ms"),
-    ("from the cache, triad", "run_triad()", True, "ms"),
-    ("from the cache, stencil", "run_relax()", True, "ms"),
+    ("first result, triad", "since_start(run_triad)", False, "ms"),
+    ("first result, stencil", "since_start(run_relax)", False, "ms"),
+    ("first call, triad", "alone(run_triad)", False, "ms"),
+    ("first call, stencil", "alone(run_relax)", False, "ms"),
+    ("next function, stencil", "run_triad(), alone(run_relax)", False, "ms"),
+    ("from the cache, triad", "since_start(run_triad)", True, "ms"),
+    ("from the cache, stencil", "since_start(run_relax)", True, "ms"),
     ("call, three arrays", "calls(first)", True, "ns"),
     ("call, with a parallel loop", "calls(triad)", True, "ns"),
 ]
@@ -78,11 +83,9 @@ UNITS = {"ms": 1e3, "ns": 1e9}
 
 
 def seconds(script, action, cache):
-    """What the process prints, or else how long it takes."""
-    settings = {"PRAGMACC_CACHE_DIR": cache, "NUMBA_CACHE_DIR": cache}
-    start = time.perf_counter()
-    printed = subprocess.check_output([sys.executable, script, action], env=os.environ | settings)
-    return float(printed or time.perf_counter() - start)
+    environment = os.environ | {"PRAGMACC_CACHE_DIR": cache, "NUMBA_CACHE_DIR": cache}
+    command = [sys.executable, script, action, str(time.monotonic())]
+    return float(subprocess.check_output(command, env=environment))
 
 
 def measure(scripts, action, is_warm, rounds, folder):

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 from pragmacc.diagnostics import Rejected, Report
 from pragmacc.driver import cache
 from pragmacc.driver.loader import Object
-from pragmacc.driver.signatures import Signature
 from pragmacc.driver.startup import lazy_definitions
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
 
     from pragmacc.driver.compiler import Compilation
+    from pragmacc.driver.signatures import Signature
 
 
 class Source:

@@ -1,4 +1,4 @@
-"""Importing the compiler in half the time.
+"""Importing the compiler sooner.
 
 Its 400 dataclasses compile 2,000 methods as they are defined, and xDSL's ops parse 200 assembly
 formats. A compilation calls few of those methods and uses none of the formats, so here each is made
@@ -6,6 +6,8 @@ when it is first needed.
 """
 
 import dataclasses
+import gc
+import sys
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
@@ -17,6 +19,7 @@ from pragmacc.driver.turns import turn
 @contextmanager
 def lazy_definitions() -> Generator[None]:
     """For the modules of xDSL and pragmacc that are imported in here. No others are touched."""
+    modules = len(sys.modules)
     with turn(), ExitStack() as undo:
 
         def wrap(owner: object, name: str, wrapper: Callable[..., object]) -> None:
@@ -30,6 +33,10 @@ def lazy_definitions() -> Generator[None]:
 
         wrap(FormatProgram, "from_str", _LazyFormat)
         yield
+        if len(sys.modules) > modules and not gc.get_freeze_count():
+            # This makes the new objects old, which saves the collector three walks over them.
+            gc.freeze()
+            gc.unfreeze()
 
 
 def _lazy_method(create: Callable[..., Any], name: str, *parts: object, **options: Any) -> object:

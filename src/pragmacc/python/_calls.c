@@ -4,7 +4,10 @@
  * and arguments.py reads the keys. */
 #define Py_LIMITED_API 0x030B0000
 #define PY_SSIZE_T_CLEAN
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
 #include <Python.h>
+#include <numpy/arrayobject.h>
 #include <stdbool.h>
 #include <string.h>
 #include <structmember.h>
@@ -18,7 +21,7 @@ enum { FAILED = -1, UNKNOWN, KNOWN };
 static struct {
   int64_t (*call)(void (*)(int64_t *), int64_t *, pragmacc_error *);
   const char *(*device_type)(void);
-  PyTypeObject *array, *device_array, *scalar, *constant;
+  PyTypeObject *device_array, *constant;
 } bound;
 
 /* ---- Reading arguments ---- */
@@ -30,7 +33,6 @@ typedef struct {
 } type_code;
 
 typedef struct {
-  Py_buffer buffer;
   char *low, *high; /* its bytes lie between these */
   bool repeats;     /* a stride of zero gives one element several indices */
 } array;
@@ -50,100 +52,95 @@ static int too_many(void) {
   return FAILED;
 }
 
-static int add(arguments *all, type_code type, const void *bytes, size_t size) {
-  int words = (int)(size + 7) / 8;
-  if (all->word_count + words > MOST_WORDS) return too_many();
+/* Makes room for a value's words, and answers with the first; NULL if there is no room. */
+static int64_t *add(arguments *all, type_code type, int words) {
+  if (all->word_count + words > MOST_WORDS) return NULL;
   all->key.types[all->value_count++] = type;
-  if (!size) return KNOWN;
-  all->words[all->word_count] = 0;
-  memcpy(all->words + all->word_count, bytes, size);
   all->word_count += words;
-  return KNOWN;
+  return all->words + all->word_count - words;
 }
 
-/* NumPy's letter for the kind of a buffer's elements, or 0 if compiled code has no such numbers. */
-static unsigned char kind_of(const char *format) {
-  if (*format == '<' || *format == '=') format++;
-  if (*format == 'Z') return format[1] == 'f' || format[1] == 'd' ? 'c' : 0;
-  switch (*format) {
-  case '?': return 'b';
-  case 'b': case 'h': case 'i': case 'l': case 'q': return 'i';
-  case 'B': case 'H': case 'I': case 'L': case 'Q': return 'u';
-  case 'f': case 'd': return 'f';
-  default: return 0;
-  }
+static int add_bytes(arguments *all, type_code type, const void *bytes, size_t size) {
+  int64_t *words = add(all, type, (int)(size + 7) / 8);
+  if (words && size) memcpy(words, bytes, size);
+  return words ? KNOWN : too_many();
+}
+
+/* False if compiled code has no such numbers. */
+static bool read_dtype(const PyArray_Descr *dtype, type_code *type) {
+  int number = dtype->type_num;
+  type->kind = (unsigned char)dtype->kind;
+  type->size = (unsigned char)PyDataType_ELSIZE(dtype);
+  return number <= NPY_CDOUBLE && number != NPY_LONGDOUBLE && PyArray_ISNBO(dtype->byteorder);
 }
 
 /* Its words are a memref's: the address, an offset of zero, the sizes, the strides in elements. */
-static int add_array(arguments *all, array *array, type_code type) {
-  const Py_buffer *view = &array->buffer;
-  int rank = view->ndim;
-  int64_t words[2 + 2 * PyBUF_MAX_NDIM], size = view->itemsize, dense = size;
-  if ((intptr_t)view->buf & ((type.kind == 'c' ? size / 2 : size) - 1)) return UNKNOWN;
-  words[0] = (intptr_t)view->buf;
+static int read_array(arguments *all, PyArrayObject *value, unsigned char flags) {
+  int rank = PyArray_NDIM(value);
+  type_code type = {.tag = 'a', .rank = (unsigned char)rank};
+  if (!read_dtype(PyArray_DESCR(value), &type) || !PyArray_ISALIGNED(value)) return UNKNOWN;
+  int64_t *words = add(all, type, 2 + 2 * rank), dense = type.size;
+  if (!words) return too_many();
+  const npy_intp *shape = PyArray_DIMS(value), *strides = PyArray_STRIDES(value);
+  bool is_empty = false;
+  for (int i = 0; i < rank; i++) is_empty |= !shape[i];
+  char *start = PyArray_BYTES(value);
+  array reach = {start, start + type.size, false};
+  words[0] = (intptr_t)start;
   words[1] = 0;
-  array->low = view->buf;
-  array->high = array->low + size;
-  array->repeats = false;
-  type.rank = (unsigned char)rank;
-  type.flags |= DENSE | (view->readonly ? READ_ONLY : 0);
+  flags |= DENSE | (PyArray_ISWRITEABLE(value) ? 0 : READ_ONLY);
   for (int i = rank - 1; i >= 0; i--) {
-    int64_t extent = view->shape[i], stride = extent > 1 && view->len ? view->strides[i] : dense;
-    if (stride & (size - 1)) return UNKNOWN;
-    if (stride != dense) type.flags &= ~DENSE;
-    words[2 + i] = extent;
-    words[2 + rank + i] = stride >> __builtin_ctzll((uint64_t)size);
-    *(stride < 0 ? &array->low : &array->high) += (extent - 1) * stride;
-    array->repeats |= view->len && !stride;
-    dense *= extent;
+    int64_t stride = shape[i] > 1 && !is_empty ? strides[i] : dense;
+    if (stride & (type.size - 1)) return UNKNOWN;
+    if (stride != dense) flags &= ~DENSE;
+    words[2 + i] = shape[i];
+    words[2 + rank + i] = stride >> __builtin_ctz(type.size);
+    *(stride < 0 ? &reach.low : &reach.high) += (shape[i] - 1) * stride;
+    reach.repeats |= !stride;
+    dense *= shape[i];
   }
-  if (rank && words[1 + 2 * rank] == 1) type.flags |= ROWS;
-  if (rank > 1 && words[2 + rank] == 1) type.flags |= COLUMNS;
-  if (!view->len) array->low = array->high = NULL;
-  return add(all, type, words, (size_t)(2 + 2 * rank) * sizeof *words);
+  if (rank && words[1 + 2 * rank] == 1) flags |= ROWS;
+  if (rank > 1 && words[2 + rank] == 1) flags |= COLUMNS;
+  all->key.types[all->value_count - 1].flags = flags;
+  all->arrays[all->array_count++] = is_empty ? (array){NULL, NULL, false} : reach;
+  return KNOWN;
 }
 
-static int read_buffer(arguments *all, PyObject *value, type_code type) {
-  array *array = &all->arrays[all->array_count];
-  Py_buffer *view = &array->buffer;
-  if (PyObject_GetBuffer(value, view, PyBUF_RECORDS_RO) < 0) {
-    PyErr_Clear();
-    return UNKNOWN;
-  }
-  type.kind = kind_of(view->format);
-  type.size = (unsigned char)view->itemsize;
-  if (type.kind && type.tag == 'a') {
-    all->array_count++;
-    return add_array(all, array, type);
-  }
-  int status = type.kind && !view->ndim ? add(all, type, view->buf, type.size) : UNKNOWN;
-  PyBuffer_Release(view);
-  return status;
+static int read_scalar(arguments *all, PyObject *value) {
+  type_code type = {.tag = 's'};
+  PyArray_Descr *dtype = PyArray_DescrFromScalar(value);
+  if (!dtype) return FAILED;
+  bool is_known = read_dtype(dtype, &type);
+  Py_DECREF(dtype);
+  if (!is_known) return UNKNOWN;
+  int64_t bytes[2];
+  PyArray_ScalarAsCtype(value, bytes);
+  return add_bytes(all, type, bytes, type.size);
 }
 
 static int read_value(arguments *all, PyObject *value) {
   PyTypeObject *type = Py_TYPE(value);
   if (all->value_count == MOST_VALUES) return too_many();
-  if (type == bound.array) return read_buffer(all, value, (type_code){.tag = 'a'});
+  if (type == &PyArray_Type) return read_array(all, (PyArrayObject *)value, 0);
   if (type == &PyFloat_Type) {
     double real = PyFloat_AsDouble(value);
-    return add(all, (type_code){'w', 'f', 8, 0, 0}, &real, 8);
+    return add_bytes(all, (type_code){'w', 'f', 8, 0, 0}, &real, 8);
   }
   if (type == &PyLong_Type) {
     int overflows;
     int64_t whole = PyLong_AsLongLongAndOverflow(value, &overflows);
-    return overflows ? UNKNOWN : add(all, (type_code){'w', 'i', 8, 0, 0}, &whole, 8);
+    return overflows ? UNKNOWN : add_bytes(all, (type_code){'w', 'i', 8, 0, 0}, &whole, 8);
   }
   if (type == &PyBool_Type)
-    return add(all, (type_code){'w', 'b', 1, 0, 0}, &(char){value == Py_True}, 1);
+    return add_bytes(all, (type_code){'w', 'b', 1, 0, 0}, &(char){value == Py_True}, 1);
   if (type == &PyComplex_Type) {
     double parts[] = {PyComplex_RealAsDouble(value), PyComplex_ImagAsDouble(value)};
-    return add(all, (type_code){'w', 'c', 16, 0, 0}, parts, 16);
+    return add_bytes(all, (type_code){'w', 'c', 16, 0, 0}, parts, 16);
   }
-  if (value == Py_None) return add(all, (type_code){.tag = 'n'}, NULL, 0);
+  if (value == Py_None) return add_bytes(all, (type_code){.tag = 'n'}, NULL, 0);
   if (type == &PyTuple_Type) {
     Py_ssize_t count = PyTuple_Size(value);
-    int status = add(all, (type_code){.tag = 't', .rank = (unsigned char)count}, NULL, 0);
+    int status = add_bytes(all, (type_code){.tag = 't', .rank = (unsigned char)count}, NULL, 0);
     for (Py_ssize_t i = 0; i < count && status == KNOWN; i++)
       status = read_value(all, PyTuple_GetItem(value, i));
     return status;
@@ -151,17 +148,10 @@ static int read_value(arguments *all, PyObject *value) {
   if (type == bound.constant) {
     type_code code = {.tag = 'c'};
     memcpy((char *)&code + 1, &(uint32_t){(uint32_t)PyLong_AsLong(value)}, 4);
-    return add(all, code, NULL, 0);
+    return add_bytes(all, code, NULL, 0);
   }
-  if (type == bound.device_array)
-    return read_buffer(all, value, (type_code){.tag = 'a', .flags = ON_DEVICE});
-  if (!PyType_IsSubtype(type, bound.scalar)) return UNKNOWN;
-  return read_buffer(all, value, (type_code){.tag = 's'});
-}
-
-static void clear(arguments *all) {
-  while (all->array_count) PyBuffer_Release(&all->arrays[--all->array_count].buffer);
-  all->value_count = all->word_count = 0;
+  if (type == bound.device_array) return read_array(all, (PyArrayObject *)value, ON_DEVICE);
+  return PyArray_IsScalar(value, Generic) ? read_scalar(all, value) : UNKNOWN;
 }
 
 /* `pairs` has two numbers of arrays for each test. An array may be paired with itself. */
@@ -174,20 +164,24 @@ static bool may_overlap(const arguments *all, PyObject *pairs) {
   return false;
 }
 
-static PyObject *key_of(arguments *all, const char *device) {
-  strncpy(all->key.device, device ? device : "", NAME_BYTES - 1);
-  all->key.device[NAME_BYTES - 1] = 0;
-  Py_ssize_t size = NAME_BYTES + all->value_count * (Py_ssize_t)sizeof(type_code);
-  return PyBytes_FromStringAndSize((char *)&all->key, size);
+/* Completes the key, and answers with its size. */
+static Py_ssize_t name_device(arguments *all, const char *device) {
+  memset(all->key.device, 0, NAME_BYTES);
+  for (int i = 0; device && device[i] && i < NAME_BYTES; i++) all->key.device[i] = device[i];
+  return NAME_BYTES + all->value_count * (Py_ssize_t)sizeof(type_code);
+}
+
+static int read_afresh(arguments *all, PyObject *values) {
+  all->value_count = all->word_count = all->array_count = 0;
+  return read_value(all, values);
 }
 
 /* Answers with the values as they are passed: these, or what `_adapt` makes of them. */
 static PyObject *read_all(arguments *all, PyObject *function, PyObject *values) {
-  int status = read_value(all, values);
+  int status = read_afresh(all, values);
   if (status != UNKNOWN) return status == KNOWN ? Py_NewRef(values) : NULL;
-  clear(all);
   PyObject *adapted = PyObject_CallMethod(function, "_adapt", "(O)", values);
-  status = adapted ? read_value(all, adapted) : FAILED;
+  status = adapted ? read_afresh(all, adapted) : FAILED;
   if (status == UNKNOWN) PyErr_SetString(PyExc_TypeError, "an argument cannot be passed");
   if (status != KNOWN) Py_CLEAR(adapted);
   return adapted;
@@ -199,6 +193,7 @@ typedef struct {
   PyObject ob_base;
   Py_ssize_t arity; /* with this many arguments and no keywords, `_bind` has nothing to do */
   PyObject *entries, *bind;
+  PyObject *last_key; /* used again if it is equal, since it knows its hash */
 } dispatcher;
 
 /* The members of an `Entry` of entries.py. */
@@ -223,20 +218,30 @@ static bool guards_hold(PyObject *guards) {
 static bool capture(arguments *all, PyObject *entry) {
   PyObject *arrays = PyTuple_GetItem(entry, CAPTURED);
   if (!PyTuple_Size(arrays)) return true;
-  int values = all->value_count, words = all->word_count, buffers = all->array_count;
+  int values = all->value_count, words = all->word_count, count = all->array_count;
   PyObject *types = PyTuple_GetItem(entry, CAPTURED_TYPES);
   if (read_value(all, arrays) == KNOWN &&
       !memcmp(all->key.types + values, PyBytes_AsString(types), (size_t)PyBytes_Size(types)))
     return true;
   PyErr_Clear();
-  while (all->array_count > buffers) PyBuffer_Release(&all->arrays[--all->array_count].buffer);
+  all->array_count = count;
   all->value_count = values;
   all->word_count = words;
   return false;
 }
 
+static PyObject *key_of(dispatcher *self, arguments *all) {
+  Py_ssize_t size = name_device(all, bound.device_type());
+  PyObject *last = self->last_key;
+  if (!last || PyBytes_Size(last) != size || memcmp(PyBytes_AsString(last), &all->key, size)) {
+    self->last_key = PyBytes_FromStringAndSize((char *)&all->key, size);
+    Py_XDECREF(last);
+  }
+  return Py_XNewRef(self->last_key);
+}
+
 static PyObject *find_entry(dispatcher *self, arguments *all, PyObject *given, PyObject *passed) {
-  PyObject *key = key_of(all, bound.device_type()), *function = &self->ob_base;
+  PyObject *key = key_of(self, all), *function = &self->ob_base;
   if (!key) return NULL;
   PyObject *entry = Py_XNewRef(PyDict_GetItem(self->entries, key));
   if (!entry || !guards_hold(PyTuple_GetItem(entry, GUARDS)) || !capture(all, entry)) {
@@ -287,11 +292,9 @@ static PyObject *call(PyObject *function, PyObject *positional, PyObject *keywor
       is_bound ? Py_NewRef(positional) : PyObject_Call(self->bind, positional, keywords);
   if (!given) return NULL;
   arguments all;
-  all.value_count = all.word_count = all.array_count = 0;
   PyObject *passed = read_all(&all, function, given);
   PyObject *entry = passed ? find_entry(self, &all, given, passed) : NULL;
   PyObject *result = entry ? run(&all, passed, entry) : NULL;
-  clear(&all);
   Py_XDECREF(entry);
   Py_XDECREF(passed);
   Py_DECREF(given);
@@ -301,10 +304,8 @@ static PyObject *call(PyObject *function, PyObject *positional, PyObject *keywor
 /* The key that a call would have, without its device. */
 static PyObject *key(PyObject *function, PyObject *values) {
   arguments all;
-  all.value_count = all.word_count = all.array_count = 0;
   PyObject *passed = read_all(&all, function, values);
-  PyObject *key = passed ? key_of(&all, NULL) : NULL;
-  clear(&all);
+  PyObject *key = passed ? PyBytes_FromStringAndSize((char *)&all.key, name_device(&all, NULL)) : NULL;
   Py_XDECREF(passed);
   return key;
 }
@@ -321,6 +322,7 @@ static int traverse(dispatcher *self, visitproc visit, void *arg) {
 static int forget(dispatcher *self) {
   Py_CLEAR(self->entries);
   Py_CLEAR(self->bind);
+  Py_CLEAR(self->last_key);
   return 0;
 }
 
@@ -351,8 +353,8 @@ static PyType_Spec spec = {"pragmacc.python._calls.Dispatcher", sizeof(dispatche
                            Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC, slots};
 
 static PyObject *bind(PyObject *Py_UNUSED(module), PyObject *given) {
-  if (!PyArg_ParseTuple(given, "nnOOOO", &bound.call, &bound.device_type, &bound.array,
-                        &bound.device_array, &bound.scalar, &bound.constant))
+  if (!PyArg_ParseTuple(given, "nnOO", &bound.call, &bound.device_type, &bound.device_array,
+                        &bound.constant))
     return NULL;
   Py_INCREF(given); /* and with it the types, for good */
   return Py_NewRef(Py_None);
@@ -364,6 +366,7 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pragmacc.pyth
                                  .m_size = -1, .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__calls(void) {
+  if (PyArray_ImportNumPyAPI() < 0) return NULL;
   PyObject *module = PyModule_Create(&definition);
   PyObject *type = module ? PyType_FromSpec(&spec) : NULL;
   if (!type || PyModule_AddType(module, (PyTypeObject *)type) < 0) Py_CLEAR(module);

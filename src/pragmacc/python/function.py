@@ -34,9 +34,7 @@ _OVERLAP_EFFORT = 1000
 _calls.bind(
     library.address_of("pragmacc_python_call"),
     library.address_of("pragmacc_chosen_device_type"),
-    np.ndarray,
     DeviceArray,
-    np.generic,
     Constant,
 )
 

@@ -49,6 +49,10 @@ class C(Language):
                     raise Error(f"{source.path}: this is {name}, and pragmacc cc compiles only C")
 
     def flags(self) -> list[str]:
+        """clang warns of these if all that it has to compile is assembly or preprocessed."""
+        paths = [each.path for each in self.command.inputs if _language_of(each) != "cpp-output"]
+        if all(path.endswith(".s") for path in paths):
+            return []
         return [f"-D_OPENACC={OPENACC_VERSION}", "-isystem", str(RUNTIME / "include")]
 
     def read(self, source: Input) -> bytes | None:

@@ -51,10 +51,17 @@ def lacking(module: ModuleOp) -> dict[str, Operation]:
         for name in _bound_names(op) if isinstance(op, acc.RoutineOp) else [referenced_symbol(op)]:
             target = program.get(name) if name else None
             is_declared = isinstance(target, func.FuncOp | llvm.FuncOp) and is_external(target)
-            has_directive = target is not None and bool(program.routines_of(target))
-            if name and (target is None or is_declared) and (has_directive or not _is_known(name)):
+            directives = program.routines_of(target) if target else []
+            if not name or not (target is None or is_declared) or any(map(_is_bound, directives)):
+                continue
+            if directives or not _is_known(name):
                 found.setdefault(name, op)
     return found
+
+
+def _is_bound(routine: acc.RoutineOp) -> bool:
+    """Whether every device calls another function in its place."""
+    return acc.BIND.get(routine) is not None
 
 
 def _is_known(name: str) -> bool:

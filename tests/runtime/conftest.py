@@ -1,41 +1,17 @@
-"""Builds the runtime's C tests and the stand-in for NVIDIA's driver."""
+"""Runs the runtime's C tests, and scripts in a process of their own."""
 
 import os
 import subprocess
 import sys
 import textwrap
-from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from stand_in_driver import SOURCES
 
 from pragmacc.runtime import library
 
 HERE = Path(__file__).parent
-SOURCES = library.PATH.with_name("c")
-CUDA_HEADERS = distribution("nvidia-cuda-runtime-cu12").locate_file("nvidia/cuda_runtime/include")
-
-
-@pytest.fixture(scope="session")
-def build(tmp_path_factory):
-    """Compile C into a file of this name, in a folder of its own."""
-
-    def compile_c(name, *arguments):
-        output = tmp_path_factory.mktemp("c") / name
-        flags = ["-std=c11", "-D_GNU_SOURCE", "-g", "-Wall", "-Wextra", "-Werror", "-pthread"]
-        command = [os.environ.get("CC", "cc"), *flags, f"-I{SOURCES}", *arguments, "-o", output]
-        subprocess.run(command, check=True)
-        return output
-
-    return compile_c
-
-
-@pytest.fixture(scope="session")
-def stand_in(build):
-    """The environment in which libcuda.so.1 is the stand-in."""
-    sources = (HERE / "libcuda").glob("*.c")
-    path = build("libcuda.so.1", "-shared", "-fPIC", "-isystem", CUDA_HEADERS, *sources)
-    return {"LD_LIBRARY_PATH": str(path.parent)}
 
 
 @pytest.fixture(scope="session")

@@ -5,13 +5,13 @@ For a long run, name the tests: PRAGMACC_TEST_ON_STAND_IN="tests/running tests/p
 """
 
 import os
-import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from stand_in_driver import running_ptx
 
 from pragmacc.runtime import cuda
 
@@ -24,16 +24,11 @@ CHOSEN = os.environ.get("PRAGMACC_TEST_ON_STAND_IN") or (
 @pytest.fixture
 def run(stand_in):
     def on_stand_in(*arguments, ptxas, cwd=ROOT):
-        script = Path(__file__).with_name("libcuda") / "ptx_to_c.py"
-        driver = Path(stand_in["LD_LIBRARY_PATH"], "libcuda.so.1")
-        settings = {
-            "STAND_IN_COMPILER": shlex.join(
-                map(str, [sys.executable, "-IS", script, ptxas, driver])
-            ),
+        settings = running_ptx(stand_in, ptxas) | {
             "STAND_IN_BYTES": str(2 << 30),
             "PRAGMACC_TEST_GPU": "1",
         }
-        environment = {"PRAGMACC_TEST_SEEDS": "1:4"} | os.environ | stand_in | settings
+        environment = {"PRAGMACC_TEST_SEEDS": "1:4"} | os.environ | settings
         result = subprocess.run(
             [sys.executable, "-m", *arguments],
             env=environment,

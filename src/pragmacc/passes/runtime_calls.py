@@ -45,6 +45,7 @@ SIGNATURES = {
     "unmap": "ppii>",
     "update": "ppii>",
     "attach": "ppi>",
+    "attach_section": "pppi>",
     "detach": "ppii>",
     "scratch": "pii>p",
     "drop_scratch": "pi>",

@@ -140,7 +140,8 @@ class _Lowering:
             return
         if isinstance(entry, acc.AttachOp):
             with b.when(_condition(directive)):
-                self._attach(b, entry, address_of(b, entry.var))
+                site, queue = self._site(b, entry), self._queue(b, entry)
+                self.runtime.do(b, "attach", site, address_of(b, entry.var), queue)
             self.entered[entry] = b(entry.var)
             return
         section = self._section(b, entry, entry)
@@ -171,7 +172,8 @@ class _Lowering:
         flags |= Data.ALWAYS if entry.has_modifier(acc.Modifier.ALWAYSIN) else Data.NONE
         start = runtime.ask(b, "map", site, section.address, flags, queue)
         if entry.var_ptr_ptr is not None:
-            self._attach(b, entry, address_of(b, entry.var_ptr_ptr))
+            holder = address_of(b, entry.var_ptr_ptr)
+            runtime.do(b, "attach_section", site, holder, section.start, queue)
         return start
 
     def exit(self, op: acc.DataExitOp) -> None:
@@ -236,9 +238,6 @@ class _Lowering:
             )
         variable = op.var if isinstance(op, acc.CopyBackOp) else entry.var
         return describe(b, variable, entry.var_type, bounds)
-
-    def _attach(self, b: Builder, entry: acc.DataEntryOp, pointer: Value) -> None:
-        self.runtime.do(b, "attach", self._site(b, entry), pointer, self._queue(b, entry))
 
     def _site(self, b: Builder, *ops: acc.DataClauseOp) -> Value:
         names = [op.var_name.data for op in ops if op.var_name and op.var_name.data]

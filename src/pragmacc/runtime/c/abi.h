@@ -114,6 +114,9 @@ PRAGMACC_EXPORT void pragmacc_update(pragmacc_site site, const pragmacc_section 
 
 /* `pointer` is the host address of a pointer inside mapped data. Flags: FINALIZE. */
 PRAGMACC_EXPORT void pragmacc_attach(pragmacc_site site, void **pointer, int64_t queue);
+/* For a target that is mapped from `start` on, and perhaps not where the pointer points. */
+PRAGMACC_EXPORT void pragmacc_attach_section(pragmacc_site site, void **pointer, void *start,
+                                             int64_t queue);
 PRAGMACC_EXPORT void pragmacc_detach(pragmacc_site site, void **pointer, int64_t flags,
                                      int64_t queue);
 

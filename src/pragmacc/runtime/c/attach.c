@@ -16,13 +16,17 @@ static void *read_pointer(const void *address) {
 }
 
 void pragmacc_attach(pragmacc_site site, void **pointer, int64_t queue) {
+  pragmacc_attach_section(site, pointer, read_pointer(pointer), queue);
+}
+
+void pragmacc_attach_section(pragmacc_site site, void **pointer, void *start, int64_t queue) {
   device *device = current_device(site);
   if (!device->type->separate_memory) return;
   queue = resolve_queue(site, queue);
   lock(&device->table_lock);
   layout slot = contiguous(pointer, POINTER);
   mapping *holder = mapping_containing(device, &slot);
-  mapping *pointee = holder ? mapping_at(device, read_pointer(pointer)) : NULL;
+  mapping *pointee = holder ? mapping_at(device, start) : NULL;
   if (pointee) {
     if (!holder->attachments)
       holder->attachments =

@@ -30,7 +30,7 @@ from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import address_of
 from pragmacc.ir.editing import all_ops, erase, find, inline_region
-from pragmacc.ir.types import POINTER
+from pragmacc.ir.types import POINTER, is_memref, is_pointer
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.lowering.directives import lower_wait
@@ -54,8 +54,8 @@ _Directives = _Regions | _Statements | acc.DeclareExitOp | acc.KernelEnvironment
 class LowerData(Pass):
     name = "acc-lower-data"
 
-    separate_memory: bool = False
-    """Whether the device has memory of its own, so that sizes must be known."""
+    separate_memory: bool = True
+    """Whether the device has memory of its own. If not, only `firstprivate` copies anything."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
         lowering = _Lowering(module, self.separate_memory)
@@ -83,7 +83,8 @@ class _Lowering:
         """Each lowered entry op's variable on the device."""
         self.queues: dict[Operation, Operation] = {}
         """For a data op without an `async`, the directive whose `async` it takes."""
-        self.unchanged = {op for op in find(module, acc.CopyoutOp) if self._has_nothing_to_copy(op)}
+        copies = find(module, acc.CopyoutOp) if separate_memory else []
+        self.unchanged = {op for op in copies if self._has_nothing_to_copy(op)}
 
     def _has_nothing_to_copy(self, op: acc.CopyoutOp) -> bool:
         if is_constant(op.var, self.runtime.symbols):
@@ -138,6 +139,11 @@ class _Lowering:
         if isinstance(entry, acc.DevicePtrOp | acc.CacheOp | acc.DeclareLinkOp):
             self.entered[entry] = b(entry.var)
             return
+        if not self.separate_memory and not isinstance(entry, acc.FirstprivateMapInitialOp):
+            if not is_pointer(entry.var.type) and (entry.bounds or not is_memref(entry.var.type)):
+                self._section(b, entry, entry)  # It must still be a part of an array.
+            self.entered[entry] = b(entry.var)
+            return
         if isinstance(entry, acc.AttachOp):
             with b.when(_condition(directive)):
                 site, queue = self._site(b, entry), self._queue(b, entry)
@@ -182,6 +188,8 @@ class _Lowering:
             raise error(
                 position_of(op), f"the operand of '{op.name}' must come from a data entry op"
             )
+        if not self.separate_memory:
+            return
         b, runtime, directive = Builder.before(op), self.runtime, self.directives.get(entry)
         flags = self._counter(op, entry)
         with b.when(_condition(directive)):

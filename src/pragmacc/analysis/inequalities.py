@@ -161,6 +161,26 @@ class Integers:
             **{"sge": [above], "sgt": [above - 1], "sle": [below], "slt": [below - 1]},
         }.get(name or "")
 
+    def undivided(self, inequality: Polynomial) -> Polynomial:
+        """The same condition, without a last term that is a quotient by a constant."""
+        symbol = latest(inequality)
+        op = symbol and defining_op(symbol.value)
+        line = symbol and inequality.split(symbol)
+        if not (op and line and line[0].constant in (1, -1) and (size := _constant_divisor(op))):
+            return inequality
+        slack = size - 1 if line[0].constant == -1 else 0
+        return self.undivided(line[0] * self[op.operands[0]] + line[1] * size + slack)
+
+
+def _constant_divisor(op: Operation) -> int | None:
+    """Of a division that rounds down."""
+    if not isinstance(op, arith.ShRSIOp | arith.FloorDivSIOp) or not _is_wide(op.result):
+        return None
+    number = integer_of(op.rhs) or 0
+    if isinstance(op, arith.ShRSIOp):
+        return 1 << number if number in range(1, 31) else None
+    return number if number in range(1, _LARGEST_FACTOR) else None
+
 
 def _all_needed(op: Operation | None, holds: bool) -> Sequence[SSAValue]:
     """The two sides of an `and` that holds, or of an `or` that fails."""
@@ -233,8 +253,8 @@ class Known:
         if isinstance(op, arith.MaxSIOp | arith.MinSIOp):
             sign = 1 if isinstance(op, arith.MaxSIOp) else -1
             yield from ((x - of[each]) * sign for each in op.operands)
-        if isinstance(op, arith.ShRSIOp) and (bits := integer_of(op.rhs) or 0) in range(1, 31):
-            yield from self._of_quotient(x, of[op.lhs], Polynomial.of(1 << bits))
+        if isinstance(op, arith.ShRSIOp) and (divisor := _constant_divisor(op)):
+            yield from self._of_quotient(x, of[op.lhs], Polynomial.of(divisor))
         if isinstance(op, arith.FloorDivSIOp | arith.DivSIOp | arith.RemSIOp):
             dividend, divisor = of[op.lhs], of[op.rhs]
             if self._proves(divisor) and (

@@ -118,7 +118,8 @@ class Roles:
         bit, flow = self.liveness.bit(variable), self.liveness.flow(loop.regions[0])
         is_opaque = any(touch is Touch.OTHER for _, touch in touches)
         is_needed = self._is_needed(variable, loop, scope)
-        if is_opaque or flow.exposed & bit or is_needed:
+        later = bool(self.live_after[loop] & bit)
+        if is_opaque or flow.exposed & bit or is_needed or later:
             if reduction := _reduction(variable, touches, at, is_exposed=bool(flow.exposed & bit)):
                 return reduction
             if is_opaque:
@@ -137,7 +138,6 @@ class Roles:
             kind = Kind.FLAG
         else:
             kind = Kind.UNORDERED
-        later = bool(self.live_after[loop] & bit)
         return Role(variable, kind, at, None, None, is_read, is_assigned, later)
 
     def _is_needed(self, variable: SSAValue, loop: Operation, scope: Operation) -> bool:

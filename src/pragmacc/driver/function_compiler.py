@@ -64,7 +64,14 @@ def _compiling(request: Request) -> Generator[tuple[Compilation, Translation]]:
         _keep_host_off_device_arrays(translation, request.on_device)
         module, verifies = translation.module, Source.verifies_passes
         yield (
-            Compilation(module, request.device, Report(), verifies, fma=request.fma, python=True),
+            Compilation(
+                module,
+                request.device,
+                Report([*translation.warnings]),
+                verifies,
+                fma=request.fma,
+                python=True,
+            ),
             translation,
         )
 

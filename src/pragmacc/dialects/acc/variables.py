@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from xdsl.ir import Operation, OpResult, SSAValue
+from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from pragmacc.dialects.acc.attributes import ParDimsAttr, VarNameAttr
 from pragmacc.dialects.acc.data import DataEntryOp
@@ -90,6 +90,10 @@ def variable_name(value: SSAValue) -> str | None:
         if op.var_name:
             return op.var_name.data
         value = op.var
+    if isinstance(value, BlockArgument) and value.block.prev_block is None:
+        listed = getattr(value.block.parent_op(), "arg_attrs", None)
+        name = listed.data[value.index].data.get(VarNameAttr.name) if listed else None
+        return name.data if isinstance(name, VarNameAttr) else None
     return None
 
 

@@ -37,7 +37,7 @@ _WRITING = ("copy", "copyout", "host", "reduction")
 def directive_name(f: Frame, node: ast.expr) -> str | None:
     """If `node` calls a directive's function."""
     callee = global_named(f, node.func) if isinstance(node, ast.Call) else None
-    if not inspect.isfunction(callee) or not callee.__module__.startswith("pragmacc."):
+    if not inspect.isfunction(callee) or not str(callee.__module__).startswith("pragmacc."):
         return None
     own = "wait" if callee.__name__ == "wait_all" else callee.__name__
     return next((x for x in (own, own.replace("_", " ")) if x in directives.DIRECTIVES), None)

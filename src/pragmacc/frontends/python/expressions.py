@@ -43,6 +43,7 @@ from pragmacc.frontends.python.values import (
     View,
     describe,
 )
+from pragmacc.frontends.python.variables import NotYetKnown
 from pragmacc.ir.builder import Value
 from pragmacc.ir.marks import Mark
 
@@ -72,7 +73,7 @@ def evaluate(f: Frame, node: ast.expr) -> Thing:
                 return _comparisons(f, evaluate(f, left), ops, others)
             case ast.IfExp(test, body, orelse):
                 arms = partial(evaluate, f, body), partial(evaluate, f, orelse)
-                return _either(b, condition(f, test), *arms)
+                return _either(f, condition(f, test), *arms)
             case ast.NamedExpr(target, value):
                 f.variables.assign(target, thing := arrays.settled(b, evaluate(f, value)))
                 return thing
@@ -215,26 +216,30 @@ def _chain(
     first = each(nodes[0])
     if len(nodes) == 1:
         return first
-    return _short_circuit(f.b, is_and, first, lambda: _chain(f, is_and, nodes[1:], each))
+    return _short_circuit(f, is_and, first, lambda: _chain(f, is_and, nodes[1:], each))
 
 
-def _short_circuit(b: Code, is_and: bool, first: Thing, rest: Callable[[], Thing]) -> Thing:
-    test = _truth(b, first)
+def _short_circuit(f: Frame, is_and: bool, first: Thing, rest: Callable[[], Thing]) -> Thing:
+    test = _truth(f.b, first)
     if isinstance(first, Scalar) and first.type.dtype == "bool":
         first = Scalar(first.type, not is_and)
-    return _either(b, test, *((rest, lambda: first) if is_and else (lambda: first, rest)))
+    return _either(f, test, *((rest, lambda: first) if is_and else (lambda: first, rest)))
 
 
 def _either(
-    b: Code, test: Value, if_true: Callable[[], Thing], if_false: Callable[[], Thing]
+    f: Frame, test: Value, if_true: Callable[[], Thing], if_false: Callable[[], Thing]
 ) -> Thing:
     """A `select` if it does no harm to evaluate both."""
     if test.known is not None:
         return if_true() if test.known else if_false()
-    blocks, things = (Block(), Block()), list[Thing]()
-    for block, arm in zip(blocks, (if_true, if_false), strict=True):
-        with b.inside(block):
-            things.append(arrays.settled(b, arm()))
+    b, blocks, things = f.b, (Block(), Block()), list[Thing]()
+    for block, arm, other in zip(blocks, (if_true, if_false), (if_false, if_true), strict=True):
+        try:
+            with b.inside(block):
+                things.append(arrays.settled(b, arm()))
+        except NotYetKnown as problem:
+            f.skipped += problem.args
+            return other()
     type = joined(b, {held_type(b, each) for each in things}, "this expression")
     given: list[list[Value]] = []
     for block, thing in zip(blocks, things, strict=True):
@@ -268,7 +273,7 @@ def _comparisons(
     first = _compare(f.b, type(ops[0]), left, right)
     if len(ops) == 1:
         return first
-    return _short_circuit(f.b, True, first, lambda: _comparisons(f, right, ops[1:], nodes[1:]))
+    return _short_circuit(f, True, first, lambda: _comparisons(f, right, ops[1:], nodes[1:]))
 
 
 def _compare(b: Code, op: type[ast.cmpop], left: Thing, right: Thing) -> Thing:
@@ -384,7 +389,7 @@ def _call(f: Frame, node: ast.Call) -> Thing:
     if isinstance(callee.value, type) and (fields := getattr(callee.value, "_fields", None)):
         return _named_tuple(f, node, callee.value, fields)
     function = plain_function(callee.value)
-    if function is None or function.__module__.partition(".")[0] in ("numpy", "pragmacc"):
+    if function is None or str(function.__module__).partition(".")[0] in ("numpy", "pragmacc"):
         raise unknown_function(b, name, callee.value)
     return f.call(f, callee.value, *_arguments(f, node, evaluate))
 

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import cast
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAttr, UnitAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, StringAttr
 from xdsl.ir import Block, Region
 
 from pragmacc.diagnostics import Rejected, note
@@ -19,6 +19,7 @@ from pragmacc.frontends.python.expressions import bind
 from pragmacc.frontends.python.frame import Frame
 from pragmacc.frontends.python.lookups import Path, plain_function
 from pragmacc.frontends.python.outside import Captured, Lookups, Outside
+from pragmacc.frontends.python.sharing import declare_sharing, sharing_of
 from pragmacc.frontends.python.source import Source
 from pragmacc.frontends.python.storage import (
     flattened,
@@ -31,8 +32,7 @@ from pragmacc.frontends.python.storage import (
 from pragmacc.frontends.python.types import NONE, Tuple, Type, leaves
 from pragmacc.frontends.python.values import Items, Known, Origins, Thing, View
 from pragmacc.frontends.python.variables import Facts, NotYetKnown, Variables, name_value
-from pragmacc.ir.editing import Symbols, find
-from pragmacc.ir.types import is_memref
+from pragmacc.ir.editing import Symbols
 
 _MOST_TRANSLATIONS = 50
 
@@ -128,11 +128,9 @@ class Functions:
         type = Tuple(use.types)
         b = Code(facts.source, Block(arg_types=ir_types(type)), use.boundscheck)
         f = Frame(b, Variables(b, facts), Outside(b, self.lookups), self.directives, self._call)
+        names: list[str] = []
         for parameter, thing in zip(facts.source.parameters, _parameters(b, use), strict=True):
-            for part in parts_of(thing):
-                name_value(
-                    part.memref if isinstance(part, View) else b(part.value).ssa, parameter.arg
-                )
+            names += [parameter.arg for _ in parts_of(thing)]
             with b.at(parameter):
                 f.variables.assign(parameter, thing)
         if len(self._calling) == 1:
@@ -150,6 +148,11 @@ class Functions:
         outputs = ir_types(instance.summary.result if instance.summary else NONE)
         op = func.FuncOp(instance.name, (b.entry.arg_types, outputs), Region(b.entry))
         op.location = b.location
+        names += (str(next(x for kind, x in p[::-1] if kind != "item")) for p in f.outside.captured)
+        for argument, name in zip(op.args, names, strict=True):
+            name_value(argument, name)
+        named = ({acc.VarNameAttr.name: acc.VarNameAttr(name)} for name in names)
+        op.arg_attrs = ArrayAttr(map(DictionaryAttr, named))
         return op, f.skipped
 
     def _call(
@@ -162,7 +165,7 @@ class Functions:
         wholes = [x.memref if x and x.is_whole else n for n, x in enumerate(parts)]
         first = tuple(map(wholes.index, wholes))
         checks = getattr(callee, "boundscheck", b.boundscheck)
-        use = Use(callee, type.items, _sharing(origins, first), first, checks)
+        use = Use(callee, type.items, sharing_of(origins, first), first, checks)
         if len(self._calling) > 64:
             raise b.error("this recursion has arguments of ever new types")
         try:
@@ -203,7 +206,9 @@ class Functions:
                 op.sym_visibility = StringAttr("private")
                 if (given := getattr(use.callee, "clauses", None)) is not None:
                     self.directives.routine(clauses.of_routine(given), op)
-            _settle_overlap(op, use, instance.summary, self.lookups)
+            captured = map(self.lookups.origins_of, instance.summary.captured)
+            first = [*use.first, *range(len(use.first), len(op.args))]
+            declare_sharing(op, [*use.sharing, *captured], first, instance.summary.written)
 
 
 def _parameters(b: Code, use: Use) -> Sequence[Thing]:
@@ -243,45 +248,6 @@ def _arguments(
     return Items(tuple(things))
 
 
-def _sharing(origins: Sequence[Origins], first: Sequence[int]) -> tuple[Origins, ...]:
-    pairs = [
-        (first[m], first[n])
-        for n in range(len(origins))
-        for m in range(n)
-        if first[m] != first[n] and origins[m] & origins[n]
-    ]
-    return tuple(
-        Origins(
-            [*(x for x in pairs if first[n] in x), *(x for x in own if isinstance(x, Captured))]
-        )
-        for n, own in enumerate(origins)
-    )
-
-
 def _called_from(b: Code, rejection: Rejected) -> Rejected:
     first, *others = rejection.diagnostics
     return Rejected(replace(first, notes=(*first.notes, note("called here", b.position))), *others)
-
-
-def _settle_overlap(op: func.FuncOp, use: Use, summary: Summary, lookups: Lookups) -> None:
-    """Tells the passes which arrays overlap no other. If one that is written does, no loop is
-    taken on trust: its author did not reckon with that."""
-    captured = [lookups.origins_of(path) for path in summary.captured]
-    sharing, first = [*use.sharing, *captured], [*use.first, *range(len(use.first), len(op.args))]
-    is_shared = [
-        any(m != n and (own & other or first[m] == first[n]) for m, other in enumerate(sharing))
-        for n, own in enumerate(sharing)
-    ]
-    is_apart = [
-        is_memref(op.args[n].type)
-        and not any(first[m] != first[n] and own & other for m, other in enumerate(sharing))
-        for n, own in enumerate(sharing)
-    ]
-    op.arg_attrs = ArrayAttr(
-        DictionaryAttr({"llvm.noalias": UnitAttr()} if x else {}) for x in is_apart
-    )
-    if any(is_shared[n] and summary.written & (own | {n}) for n, own in enumerate(sharing)):
-        for loop in find(op, acc.LoopOp):
-            for device in {acc.DeviceType.NONE, *acc.LOOP_MODE.entries(loop)}:
-                if loop.mode(device) is acc.LoopMode.INDEPENDENT:
-                    acc.LOOP_MODE.set(loop, acc.LoopMode.AUTO, device)

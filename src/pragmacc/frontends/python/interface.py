@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pragmacc.diagnostics import Diagnostic
 from pragmacc.frontends.python.lookups import Path
 from pragmacc.frontends.python.types import Array, Type
 
@@ -60,3 +61,4 @@ class Translation:
     interface: Interface
     sources: Mapping[str, str]
     """The text of each file that a location names, which may not be on disk."""
+    warnings: tuple[Diagnostic, ...] = ()

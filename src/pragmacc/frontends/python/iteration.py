@@ -5,12 +5,13 @@ from functools import reduce
 
 from pragmacc.frontends.python import arrays, views
 from pragmacc.frontends.python.code import Code
-from pragmacc.frontends.python.numbers import as_index, integer
+from pragmacc.frontends.python.numbers import as_index, integer, is_true
 from pragmacc.frontends.python.storage import flattened, held_type, joined, origins_of, rebuilt
 from pragmacc.frontends.python.values import (
     ArrayLike,
     Items,
     Iteration,
+    Scalar,
     Thing,
     describe,
 )
@@ -68,9 +69,13 @@ def enumerated(b: Code, iterable: Thing, start: Thing | None = None) -> Iteratio
     )
 
 
-def zipped(b: Code, first: Thing, /, *others: Thing) -> Iteration:
+def zipped(b: Code, first: Thing, /, *others: Thing, strict: Thing | None = None) -> Iteration:
     parts = [iterate(b, each) for each in (first, *others)]
-    count = reduce(b.min, (each.upper - each.lower for each in parts))
+    counts = [each.upper - each.lower for each in parts]
+    count = reduce(b.min, counts)
+    if isinstance(strict, Scalar) and (is_strict := is_true(b, strict)).known != 0:
+        are_even = reduce(b.max, counts) <= b.max(count, 0)
+        b.require_early(are_even | ~is_strict, "the arguments of zip() differ in length")
     return Iteration(b(0), count, lambda at: Items(tuple(x.item(at + x.lower) for x in parts)))
 
 

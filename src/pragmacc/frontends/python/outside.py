@@ -18,7 +18,6 @@ from pragmacc.frontends.python.lookups import Path, Step, fingerprint, follow, p
 from pragmacc.frontends.python.numbers import WEAK, constant
 from pragmacc.frontends.python.types import DTYPES, Array, Layout, Number
 from pragmacc.frontends.python.values import Items, Known, Origins, Scalar, Thing, View
-from pragmacc.frontends.python.variables import name_value
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,5 @@ class Outside:
     def capture(self, path: Path) -> View:
         b, type = self.b, self.lookups.captured[path]
         if path not in self.captured:
-            array = b.entry.insert_arg(views.memref_type(type), len(b.entry.args))
-            name_value(array, next(str(key) for kind, key in reversed(path) if kind != "item"))
-            self.captured[path] = array
+            self.captured[path] = b.entry.insert_arg(views.memref_type(type), len(b.entry.args))
         return views.whole(b, self.captured[path], type.dtype, self.lookups.origins_of(path))

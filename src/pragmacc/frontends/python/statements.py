@@ -15,10 +15,10 @@ from xdsl.ir import Block, Region
 from pragmacc.frontends.python import arrays, clauses, constructs, iteration
 from pragmacc.frontends.python.assignments import assign, assign_all, augment
 from pragmacc.frontends.python.atomics import atomic
-from pragmacc.frontends.python.expressions import condition, evaluate, evaluate_listed
+from pragmacc.frontends.python.expressions import condition, evaluate, evaluate_all, evaluate_listed
 from pragmacc.frontends.python.frame import Frame, Jump
 from pragmacc.frontends.python.unsupported import unsupported
-from pragmacc.frontends.python.values import Formula, Iteration, Known, Thing
+from pragmacc.frontends.python.values import Formula, Items, Iteration, Known, Thing
 from pragmacc.frontends.python.variables import NotYetKnown
 from pragmacc.frontends.python.webs import is_endless
 from pragmacc.ir.builder import Value
@@ -46,15 +46,17 @@ def function_body(f: Frame) -> Thing | None:
         body, last = tree.body, ast.copy_location(ast.Return(None), tree)
     if not _jumps(body):
         with _or_skip(f), f.b.at(last):
-            return _returned(f, last) if run(f, body) else Known(None)
+            return _returned(f, last.value) if run(f, body) else Known(None)
         return None
     with f.b.graph(), _landing(f, ast.Return):
         run(f, [*body, last])
     return f.variables.load(result) if f.variables.facts.held[result].type else None
 
 
-def _returned(f: Frame, node: ast.Return) -> Thing:
-    thing = evaluate(f, node.value) if node.value else Known(None)
+def _returned(f: Frame, node: ast.expr | None) -> Thing:
+    if isinstance(node, ast.Tuple):
+        return Items(tuple(evaluate_all(f, node.elts, _returned)))
+    thing = evaluate(f, node) if node else Known(None)
     return arrays.copied(f.b, thing) if isinstance(thing, Formula) else thing
 
 
@@ -106,7 +108,7 @@ def _statement(f: Frame, node: ast.stmt) -> bool:
             return False
         case ast.Break() | ast.Continue() | ast.Return():
             if isinstance(node, ast.Return):
-                f.variables.store(f.variables.facts.result, _returned(f, node))
+                f.variables.store(f.variables.facts.result, _returned(f, node.value))
             b.jump(f.targets[type(node)])
             return False
         case ast.Pass():

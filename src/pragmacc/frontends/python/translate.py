@@ -11,16 +11,21 @@
 | `mathematics`, `operators`, `numbers` | numbers |
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from pragmacc.diagnostics import Rejected
+from xdsl.ir import Operation
+
+from pragmacc.diagnostics import Diagnostic, Rejected, note
+from pragmacc.dialects import acc
+from pragmacc.dialects.locations import position_of
 from pragmacc.frontends.python.functions import Functions, Use
 from pragmacc.frontends.python.interface import Interface, Options, Translation
 from pragmacc.frontends.python.lookups import Path, fingerprint
 from pragmacc.frontends.python.outside import Captured, Lookups
 from pragmacc.frontends.python.types import Array, Static, Tuple, Type, leaves
 from pragmacc.frontends.python.values import Origins
+from pragmacc.ir.editing import ancestors, find
 
 
 def translate(function: object, types: Sequence[Type], options: Options) -> Translation:
@@ -37,7 +42,7 @@ def translate(function: object, types: Sequence[Type], options: Options) -> Tran
     except Rejected as rejection:
         rejection.sources = functions.texts()
         raise
-    assert entry.summary is not None
+    assert entry.summary is not None and entry.op is not None
     captured = tuple((path, lookups.captured[path]) for path in lookups.captured)
     parameters = [*given, *(type for _, type in captured)]
     tokens = (x.position if isinstance(x, Captured) else x for x in entry.summary.written)
@@ -47,7 +52,15 @@ def translate(function: object, types: Sequence[Type], options: Options) -> Tran
     apart = tuple(x for x in combinations(arrays, 2) if written & set(x) and set(x) not in known)
     dependencies = tuple(lookups.dependencies.items())
     interface = Interface(entry.name, entry.summary.result, captured, written, apart, dependencies)
-    return Translation(functions.module, interface, functions.texts())
+    warnings = () if hasattr(function, "clauses") else tuple(_orphans(entry.op))
+    return Translation(functions.module, interface, functions.texts(), warnings)
+
+
+def _orphans(entry: Operation) -> Iterator[Diagnostic]:
+    for loop in find(entry, acc.LoopOp):
+        if not any(isinstance(x, acc.ComputeConstruct | acc.LoopOp) for x in ancestors(loop)):
+            message = "this loop is in no compute construct, so it runs in order on the host"
+            yield Diagnostic("warning", position_of(loop), message, (note("use parallel_loop"),))
 
 
 def _note_statics(lookups: Lookups, type: Type, path: Path) -> None:

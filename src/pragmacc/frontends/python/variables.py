@@ -104,7 +104,7 @@ class Variables:
             return
         if isinstance(thing, View) and variable.is_steady:
             thing = thing if self._homes else views.detached(self.b, thing)
-            if thing.is_whole:
+            if thing.is_whole and thing.memref.owner is not self.b.entry:
                 name_value(thing.memref, variable.name)
         if variable.is_steady:
             self._values[variable] = thing

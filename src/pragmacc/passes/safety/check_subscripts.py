@@ -26,7 +26,7 @@ from typing import ClassVar
 
 from xdsl.dialects import arith, cf, scf
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 
 from pragmacc.analysis.inequalities import Integers, System
 from pragmacc.analysis.polynomial import Polynomial
@@ -34,12 +34,13 @@ from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import all_ops, ancestors, defined_in, erase, is_erased, replace
+from pragmacc.ir.editing import all_ops, ancestors, defined_in, erase, replace
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.values import defining_op
 from pragmacc.passes.base import Pass
 from pragmacc.passes.parallelism.versions import version
 from pragmacc.passes.safety.foresight import Foreseen, Foresight, Tests
+from pragmacc.passes.structure.carried import prune_carried
 
 _Loop = scf.ForOp | scf.WhileOp | acc.LoopOp
 
@@ -53,6 +54,7 @@ class CheckSubscripts(Pass):
             ops = all_ops(function)
             if any(Mark.SUBSCRIPT.on(op) or Mark.EARLY.on(op) for op in ops):
                 _Checker(function, report).run(ops)
+                prune_carried(function)
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class _Checker:
         for place in (each for each in places if each in self.hopes):
             version(place, tests[place].ssa)
             for op in self.hopes[place]:
-                _become(op, op.rhs)
+                replace(op, [op.rhs])
 
     def _subscript(self, op: arith.SelectOp) -> None:
         message, wrapped = Mark.SUBSCRIPT.text(op), defining_op(op.lhs)
@@ -118,7 +120,7 @@ class _Checker:
             for each in filter(None, foreseen):
                 self._check_ahead(each, op, message or "", "INDEX")
         if is_natural or known.proves(index * -1 - 1):
-            _become(op, op.rhs if is_natural else op.lhs)
+            replace(op, [op.rhs if is_natural else op.lhs])
         else:
             self._hope(op, index)
 
@@ -168,14 +170,6 @@ class _Checker:
         )
         is_near = all(map(known.proves, (dividend + divisor, divisor * 2 - 1 - dividend)))
         return known.proves(dividend) and known.proves(divisor), is_near
-
-
-def _become(op: arith.SelectOp, value: SSAValue) -> None:
-    parts = [defining_op(each) for each in op.operands[:2]]
-    replace(op, [value])
-    for part in filter(None, parts):
-        if part.results[0].first_use is None and not is_erased(part):
-            erase(part)
 
 
 def _simplify(op: arith.FloorDivSIOp, span: tuple[bool, bool]) -> None:

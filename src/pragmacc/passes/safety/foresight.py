@@ -53,7 +53,7 @@ class Foresight:
 
         If it `is_costly`, it leaves only one loop of the host, and passes any assertion.
         """
-        found, systems = None, [system]
+        found, systems = None, [list(map(self.integers.undivided, system))]
         is_on_host = enclosing(op, acc.ComputeConstruct) is None
         while (block := op.parent) and (around := op.parent_op()):
             known, counters = self.integers.at(around), counters_of(around)
@@ -104,11 +104,17 @@ class Tests:
         return answer
 
     def _is_negative(self, polynomial: Polynomial) -> Value:
-        """One value against another cannot overflow. The host has 128 bits for the rest."""
+        """One value against another cannot overflow. Nor can extents. The host has 128 bits
+        for the rest."""
         b, constant = self.b, polynomial.terms.get((), 0)
+        if (first := polynomial.symbols[0].value).type == i1:
+            return ~self._values[first] if constant else self._values[first]
         terms = {monomial: factor for monomial, factor in polynomial.terms.items() if monomial}
         is_plain = sorted(terms.values()) in ([1], [-1], [-1, 1]) and max(map(len, terms)) == 1
         is_plain &= len(terms) == 1 or constant in (0, -1)
+        is_plain |= all(
+            len(x) == 1 and isinstance(x[0], Extent) and abs(terms[x]) < 8 for x in terms
+        )
         type = IntegerType(128) if self._is_on_host and not is_plain else INDEX
         sides = [b(0, type), b(0, type)]
         for monomial, factor in terms.items():
@@ -123,7 +129,9 @@ class Tests:
         return sides[0] < sides[1] - constant
 
     def _value_of(self, symbol: Symbol, type: Attribute) -> Value:
+        if type != INDEX:
+            return self.b.cast(self._symbol(symbol, INDEX), type)
         b, value = self.b, self._values[symbol.value]
         if isinstance(symbol, Extent):
             value = b.emit(memref.DimOp(value.ssa, b(symbol.axis).ssa))
-        return b.cast(b.cast(value, INDEX), type)
+        return b.cast(value, INDEX)

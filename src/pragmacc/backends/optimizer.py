@@ -8,9 +8,12 @@ import weakref
 from llvmlite import binding
 
 
-def parse(text: str, machine: binding.TargetMachine) -> binding.ModuleRef:
+def parse(
+    text: str, machine: binding.TargetMachine, context: binding.ContextRef | None = None
+) -> binding.ModuleRef:
+    """Modules that are to be linked need the same `context`."""
     header = f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
-    context = binding.create_context()
+    context = context or binding.create_context()
     module = binding.parse_assembly(header + text, context)
     # In a cycle the collector would free the context first, and the module a second time.
     weakref.finalize(module, id, context)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from llvmlite import binding
 
+from pragmacc.backends import optimizer
 from pragmacc.backends.cpu import Cpu
 from pragmacc.backends.llvm.syntax import quoted
 from pragmacc.passes.lowering.directives import START
@@ -93,7 +94,7 @@ class Unit:
         )
 
     def _version(self, device: str, text: str) -> str:
-        module = binding.parse_assembly(text, self._context)
+        module = optimizer.parse(text, self._machine, self._context)
         self._versions.append(module)
         for variable in module.global_variables:
             if not variable.is_declaration and variable.linkage == binding.Linkage.external:
@@ -125,14 +126,12 @@ class Unit:
     def _module(self) -> binding.ModuleRef:
         kept = f'@llvm.used = appending global {_array(self._kept)}, section "llvm.metadata"'
         text = "\n".join([*self._lines, kept if self._kept else ""])
-        module = binding.parse_assembly(text, self._context)
-        module.triple, module.data_layout = self._machine.triple, str(self._machine.target_data)
+        module = optimizer.parse(text, self._machine, self._context)
         for version in self._versions:
             module.link_in(version)
         for function in module.functions:
             if not function.is_declaration and function.name not in self._entries:
                 function.linkage = "internal"
-        module.verify()
         return module
 
     def object(self) -> bytes:

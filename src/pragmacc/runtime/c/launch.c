@@ -8,7 +8,7 @@
 #include "pool.h"
 
 /* Two names for the initial default queue: OpenACC's, and a number for programs that ask. */
-enum { ASYNC_DEFAULT = -3, INITIAL_QUEUE = INT32_MAX };
+enum { ASYNC_DEFAULT = -3, INITIAL_QUEUE = 1 << 30 };
 
 static _Thread_local int64_t default_queue = PRAGMACC_ASYNC_NOVAL;
 

@@ -81,6 +81,8 @@ class _Lowering:
         """The first directive that lists each entry op."""
         self.entered: dict[acc.DataEntryOp, Value] = {}
         """Each lowered entry op's variable on the device."""
+        self.sections: dict[acc.DataEntryOp, Section] = {}
+        """What each lowered entry op names. Its exits mostly name the same."""
         self.queues: dict[Operation, Operation] = {}
         """For a data op without an `async`, the directive whose `async` it takes."""
         copies = find(module, acc.CopyoutOp) if separate_memory else []
@@ -150,7 +152,10 @@ class _Lowering:
                 self.runtime.do(b, "attach", site, address_of(b, entry.var), queue)
             self.entered[entry] = b(entry.var)
             return
-        section = self._section(b, entry, entry)
+        section = self.sections[entry] = self._section(b, entry, entry)
+        if isinstance(entry, acc.GetDevicePtrOp) and _is_only_for_exits(entry):
+            self.entered[entry] = b(entry.var)
+            return
         start = _under(b, directive, section.start, lambda: self._enter(b, entry, section))
         self.entered[entry] = section.relocated(b, start)
 
@@ -245,6 +250,8 @@ class _Lowering:
                 note("give the element type with varType(...)"),
             )
         variable = op.var if isinstance(op, acc.CopyBackOp) else entry.var
+        if entry in self.sections and variable is entry.var and [*bounds] == [*entry.bounds]:
+            return self.sections[entry]
         return describe(b, variable, entry.var_type, bounds)
 
     def _site(self, b: Builder, *ops: acc.DataClauseOp) -> Value:
@@ -287,6 +294,11 @@ def _exits_from(op: Operation | None) -> list[Operation]:
         run.append(op)
         op = op.next_op
     return run
+
+
+def _is_only_for_exits(entry: acc.DataEntryOp) -> bool:
+    endings = acc.DataExitOp | acc.ExitDataOp | acc.UpdateOp | acc.DeclareExitOp
+    return all(isinstance(op, endings) for op in users(entry.acc_var))
 
 
 def _condition(directive: Operation | None) -> SSAValue | int:

@@ -34,9 +34,9 @@ def call(code: Code, node: Node, evaluate: Callable[[Node], Typed]) -> Typed:
     if is_library and _statement(code, name, node, evaluate):
         return nothing(b)
     arguments = [evaluate(each) for each in node.children[1:]]
-    if is_library and (result := library.expand(b, name, arguments, node.type)):
+    if is_library and (result := library.expand(b, symbol.name, arguments, node.type)):
         return result
-    if is_library and library.is_linked(name):
+    if is_library and library.is_linked(symbol.name):
         signature = Signature(tuple(each.type for each in arguments), node.type)
         return _invoke(code, program.external(name, signature), signature, arguments)
     declaration = program.callee(node, symbol)
@@ -62,6 +62,8 @@ def _invoke(
 def _statement(code: Code, name: str, node: Node, evaluate: Callable[[Node], Typed]) -> bool:
     """The calls that give no value on a device."""
     b, arguments = code.b, node.children[1:]
+    if name == "__printf_chk":  # What _FORTIFY_SOURCE makes of it for clang.
+        name, arguments = "printf", arguments[1:]
     if name == "printf" or name in _FORMATS:
         format = _FORMATS.get(name) or string_of(arguments.pop(0).bare).decode(errors="replace")
         b.insert(extra.PrintfOp(format, b.ssa(evaluate(each).value for each in arguments)))

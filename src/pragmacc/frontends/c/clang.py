@@ -324,7 +324,11 @@ class Parser:
                 return Complex(part)
             case "RECORD":
                 is_union = _kind_name(type.get_declaration()) == "UNION_DECL"
-                layout = _size(type), max(type.get_align(), 1)
+                layout = (
+                    _size(type),
+                    max(type.get_align(), 1),
+                    type.get_declaration().location.offset,
+                )
                 return Record(type.spelling, is_union, *layout, lambda: self._fields(type))
             case _:
                 return types.Unsupported(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pragmacc.frontends.c.library import is_pure
 from pragmacc.frontends.c.tree import LOOPS, Kind, Node, Symbol
-from pragmacc.frontends.c.types import Array, Complex, Float, Int, Pointer, Record, Type
+from pragmacc.frontends.c.types import Complex, Float, Int, Pointer, Record, Scalar, Type
 from pragmacc.frontends.c.unit import Unit
 
 _ANY = "any"
@@ -42,13 +42,11 @@ class Changes:
     members: set[str] = field(default_factory=set[str])
     """The names of the members that are assigned, or whose address is taken."""
     memory: set[object] = field(default_factory=set[object])
-    """The alias classes of the stores that are not to a plain variable."""
+    """The alias classes of the stores through pointers."""
+    stores: dict[Symbol, set[object]] = field(default_factory=dict[Symbol, set[object]])
+    """Those of the stores to each variable."""
     shared: set[Symbol] = field(default_factory=set[Symbol])
     """The globals that the functions which it calls use."""
-
-    def may_reach(self, type: Type) -> bool:
-        kind = _alias_class(type)
-        return bool(self.memory) if kind == _ANY else bool({kind, _ANY} & self.memory)
 
 
 class Effects:
@@ -83,13 +81,13 @@ class Effects:
     def _note(self, node: Node, changes: Changes) -> Node | None:
         """Answers with the body that a call runs."""
         if node.kind is Kind.ASSIGN or (node.kind is Kind.UNARY and node.word == "&"):
-            target = node[0]
-            variables = filter(None, [owner(target)])
+            target, variable = node[0], owner(node[0])
+            changes.variables.update(filter(None, [variable]))
             if node.kind is Kind.UNARY:
-                changes.addressed.update(variables := [*variables])
-            elif target.kind is not Kind.NAME or (target.symbol and target.symbol.is_static):
-                changes.memory.add(self._stored_class(target))
-            changes.variables.update(variables)
+                changes.addressed.update(filter(None, [variable]))
+            else:
+                classes = changes.stores.setdefault(variable, set()) if variable else changes.memory
+                classes.add(self._stored_class(target))
             changes.members.update([target.word] * (target.kind is Kind.MEMBER))
         elif node.pragma:
             reduced = (x for y in node.pragma.directive.all("reduction") for x in y.variables)
@@ -110,30 +108,34 @@ class Effects:
         may_pun = any(isinstance(each, Record) and each.is_union for each in types)
         return _alias_class(target.type) if self._is_strict and not may_pun else _ANY
 
-    def is_invariant(self, value: Node, loop: Node, is_exposed: Callable[[Node], bool]) -> bool:
-        """`is_exposed` says of a variable's name whether a pointer may lead to it."""
+    def is_invariant(self, value: Node, loop: Node, is_exposed: Callable[[Symbol], bool]) -> bool:
+        """`is_exposed` says of a scalar whether a pointer may lead to it."""
         changes = self.of(loop)
+
+        def is_reachable(variable: Symbol) -> bool:
+            return not isinstance(variable.type, Scalar) or is_exposed(variable)
+
+        anywhere = changes.memory.union(*(y for x, y in changes.stores.items() if is_reachable(x)))
         for node in value.walk():
             callee = node[0].variable if node.kind is Kind.CALL else None
             if node.kind in (Kind.ASSIGN, Kind.STATEMENTS, Kind.CALL):
                 if not (callee and is_pure(callee.name)):
                     return False
-            elif (node.kind is Kind.NAME and node.symbol in changes.variables) or (
-                _is_load(node, is_exposed)
-                and (node.facts.is_volatile or changes.may_reach(node.type))
-            ):
-                return False
+            elif _is_load(node):
+                variable, kind = owner(node), _alias_class(node.type)
+                stores = (
+                    (changes.memory if is_reachable(variable) else ()) if variable else anywhere
+                )
+                is_hit = stores and (kind == _ANY or kind in stores or _ANY in stores)
+                if is_hit or variable in changes.variables or node.facts.is_volatile:
+                    return False
         return True
 
 
-def _is_load(node: Node, is_exposed: Callable[[Node], bool]) -> bool:
-    if isinstance(node.type, Array | Record):
-        return False
-    if node.kind is Kind.NAME:
-        return is_exposed(node)
-    return node.kind in (Kind.MEMBER, Kind.SUBSCRIPT) or (
-        node.kind is Kind.UNARY and node.word == "*"
-    )
+def _is_load(node: Node) -> bool:
+    is_lvalue = node.kind in (Kind.NAME, Kind.MEMBER, Kind.SUBSCRIPT)
+    is_lvalue |= node.kind is Kind.UNARY and node.word == "*"
+    return is_lvalue and isinstance(node.type, Scalar)
 
 
 def exits(root: Node) -> Iterator[Node]:

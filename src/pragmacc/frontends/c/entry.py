@@ -38,7 +38,7 @@ class Entry:
     """`renamed` holds the C for the variables of each `host_data` around the directive."""
 
     def __init__(self, program: Program, directive: Node, renamed: Mapping[Path, str]) -> None:
-        self.program, self._renamed = program, renamed
+        self.program, self._renamed, self._offset = program, renamed, directive.facts.start
         position = directive.position or directive.facts.position
         self.name = program.symbols.fresh(f"{program.prefix}_{position.line}")
         self.slots = f"{self.name}_slots"
@@ -94,7 +94,7 @@ class Entry:
         return self._sized(node.type, self.text(node))
 
     def _sized(self, type: Type, text: str) -> Type:
-        if isinstance(type, Record) and type.size is not None:
+        if isinstance(type, Record) and type.size is not None and type.offset < self._offset:
             self._sizes[text] = type.size
         if not isinstance(type, Array | Pointer):
             return type

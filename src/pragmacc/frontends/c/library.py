@@ -138,10 +138,16 @@ _LINKED = _LINKED_PURE | {
     *("malloc", "free"),
     *(name + suffix for name in ("frexp", "modf", "remquo", "sincos") for suffix in ("", "f")),
 }
+_ONLY_BUILT_IN = {
+    *(name + suffix for name in ("popcount", "clz", "ctz") for suffix in ("", "l", "ll")),
+    *("inf", "inff", "huge_val", "huge_valf", "isinf_sign"),
+    *("expect", "assume_aligned", "complex", "trap", "unreachable"),
+}
 
 
 def plain_name(name: str) -> str:
-    return name.removeprefix("__builtin_")
+    """Empty for what is only a built-in with the prefix, and without it the user's own."""
+    return "" if name in _ONLY_BUILT_IN else name.removeprefix("__builtin_")
 
 
 def is_pure(name: str) -> bool:

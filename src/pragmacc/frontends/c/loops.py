@@ -13,12 +13,12 @@ from xdsl.ir import Block
 from pragmacc.diagnostics import Rejected, note
 from pragmacc.frontends.c import types, values
 from pragmacc.frontends.c.canonical import Header, header_of
-from pragmacc.frontends.c.code import Code
+from pragmacc.frontends.c.code import Code, Globals
 from pragmacc.frontends.c.expressions import place, value, wide, with_sizes
-from pragmacc.frontends.c.places import Fixed, fixed
+from pragmacc.frontends.c.places import fixed
 from pragmacc.frontends.c.pragmas import Written
 from pragmacc.frontends.c.privates import device_clauses, make_private
-from pragmacc.frontends.c.tree import Kind, Node
+from pragmacc.frontends.c.tree import Kind, Node, Symbol
 from pragmacc.frontends.c.types import Int, Pointer
 from pragmacc.frontends.c.values import Typed, convert
 from pragmacc.frontends.directives import Clause, Control, Directive, Evaluated, at
@@ -124,13 +124,11 @@ def _counts(code: Code, loop: Node, header: Header) -> bool:
     if any(jump.kind is not Kind.CONTINUE for jump in program.crossings(loop[3])):
         return False
 
-    def is_exposed(name: Node) -> bool:
-        symbol = name.symbol
-        is_reachable = symbol is not None and (symbol.is_static or symbol in addressed)
-        return (
-            is_reachable
-            and isinstance(name.type, types.Scalar)
-            and not isinstance(place(code, name), Fixed)
+    def is_exposed(symbol: Symbol) -> bool:
+        """A construct has its own copy of a global, unless it shares it with a routine."""
+        is_in_routine = isinstance(code.outside, Globals)
+        return symbol in addressed or (
+            symbol.is_static and (is_in_routine or symbol in program.declared)
         )
 
     return program.effects.is_invariant(header.bound, loop[3], is_exposed)

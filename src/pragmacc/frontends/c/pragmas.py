@@ -213,7 +213,10 @@ class _PragmaParser:
             return Clause(name, at)
         if rule.takes is Takes.WORDS:
             words = ("".join(x.text for x in each) for each in self._split(inside, ","))
-            return Clause(name, at, words=tuple(each.strip('"') for each in words))
+            plain = (
+                x.strip('"') if name == "bind" else x.removeprefix("acc_device_") for x in words
+            )
+            return Clause(name, at, words=tuple(plain))
         if rule.takes is not Takes.VARIABLES:
             return Clause(name, at, arguments=tuple(self._arguments(name, rule, inside, word)))
         *before, items = self._split(inside, ":")

@@ -210,11 +210,10 @@ class ComputeRegion:
             self._add("copy", self._whole(name))
             return self._address(name)
         is_copied = self.directive.name.startswith("kernels")
-        if is_copied and self._may_be_present(symbol):
-            return self._address(name)
-        if is_changed and self.liveness.is_read_after(self.node, symbol):
+        is_result = is_changed and self.liveness.is_read_after(self.node, symbol)
+        if is_result or (is_copied and self._may_be_present(symbol)):
             memory = self._address(name)
-            if not symbol.is_static and symbol not in self.liveness.changes.addressed:
+            if symbol not in self.liveness.changes.addressed:
                 self.entry.restrict(memory.address)
             return memory
         return self._copy(name, symbol)

@@ -179,6 +179,8 @@ class Record(Type):
     is_union: bool
     bytes: int | None
     align: int
+    offset: int
+    """Where the text defines it."""
     read_fields: Callable[[], list[Field]] = field(repr=False)
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pragmacc.diagnostics import Diagnostic, Rejected, Report, error
 from pragmacc.frontends.c.clang import Declaration, Parser
 from pragmacc.frontends.c.pragmas import LINE, Pragma, parse_pragma
-from pragmacc.frontends.c.source import Edit, Source, edited
+from pragmacc.frontends.c.source import Edit, Source, edited, tokens
 from pragmacc.frontends.c.tree import Kind, Node, Symbol
 
 
@@ -23,11 +23,16 @@ class Unit:
         self._declarations = list(self._parser.declarations())
         self._definitions = {x.function: x for x in self._declarations if x.is_definition}
         self._errors = [x for x in self._parser.errors() if not self.source.is_system(x[0])]
+        for offset, pragma in pragmas.items():
+            self._check_place(offset, pragma)
         holders = dict.fromkeys(filter(None, map(self._around, pragmas)))
         self._raise([x for x in self._errors if self._is_outside_functions(x[0])], [*holders])
         self.trees = [self._parser.tree(each) for each in holders]
         """The functions that hold directives, and the directives outside any, in order."""
         self.directives = [node for tree in self.trees for node in tree.walk() if node.pragma]
+        for node in self.directives:
+            if node.pragma and node.pragma.has_body and node[-1].kind is Kind.DECLARATIONS:
+                raise node.error(f"'{node.pragma.name}' must be followed by a statement")
         found = {node.pragma for node in self.directives}
         for pragma in pragmas.values():
             if pragma not in found:
@@ -54,6 +59,19 @@ class Unit:
         functions = (x for x in later if declaration and x.start <= declaration.start)
         declaration = next(functions, declaration)  # After a structure that its result declares.
         return declaration and self._parser.tree(declaration)
+
+    def _check_place(self, offset: int, pragma: Pragma) -> None:
+        """The parser's own words for these faults would be about the stand-in."""
+        at, end = pragma.directive.position, offset + len(pragma.stand_in)
+        is_first_fault = all(each[0] >= offset for each in self._errors)
+        if (
+            pragma.name not in ("declare", "routine")
+            and is_first_fault
+            and self._is_outside_functions(offset)
+        ):
+            raise error(at, f"'{pragma.name}' cannot stand outside a function")
+        if pragma.has_body and next((x.text for x in tokens(self.source.text, end)), "}") == "}":
+            raise error(at, f"'{pragma.name}' must be followed by a statement")
 
     def _around(self, offset: int) -> Declaration | None:
         index = bisect_right(self._declarations, offset, key=lambda each: each.end)

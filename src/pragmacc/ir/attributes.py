@@ -1,5 +1,7 @@
 """Reads an op's properties and attributes as Python values."""
 
+from typing import cast
+
 from xdsl.dialects.builtin import (
     ArrayAttr,
     DenseArrayBase,
@@ -9,12 +11,11 @@ from xdsl.dialects.builtin import (
     SymbolRefAttr,
 )
 from xdsl.ir import Attribute, Operation
-from xdsl.utils.hints import isa
 
 
 def number(op: Operation, name: str) -> int | None:
     value = op.get_attr_or_prop(name)
-    return value.value.data if isa(value, IntegerAttr) else None
+    return value.value.data if isinstance(value, IntegerAttr) else None
 
 
 def numbers(op: Operation, name: str) -> list[int]:
@@ -22,10 +23,13 @@ def numbers(op: Operation, name: str) -> list[int]:
 
 
 def numbers_in(value: Attribute | None) -> list[int]:
-    if isa(value, DenseArrayBase[IntegerType]):
-        return list(value.get_values())
-    if isa(value, ArrayAttr[IntegerAttr]):
-        return [each.value.data for each in value]
+    if isinstance(value, DenseArrayBase):
+        array = cast(DenseArrayBase[IntegerType], value)
+        return list(array.get_values()) if type(array.elt_type) is IntegerType else []
+    if isinstance(value, ArrayAttr):
+        items = cast(ArrayAttr[Attribute], value).data
+        found = [each.value.data for each in items if isinstance(each, IntegerAttr)]
+        return found if len(found) == len(items) else []
     return []
 
 

@@ -1,9 +1,8 @@
 """Finding, replacing, moving and cloning ops."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, get_args, overload
+from typing import Any, TypeVar, overload
 
 from xdsl.dialects import scf
 from xdsl.dialects.builtin import ModuleOp, StringAttr
@@ -49,21 +48,7 @@ def find(root: Operation | Region | Block, kind: type[OpT]) -> list[OpT]: ...
 def find(root: Operation | Region | Block, kind: UnionType) -> list[Operation]: ...
 def find(root: Operation | Region | Block, kind: Any) -> list[Any]:
     """The ops of `all_ops` that are of this kind."""
-    answers = _answers_for(kind)
-    return [op for op in all_ops(root) if answers[type(op)]]
-
-
-class _Answers(dict[type, bool]):
-    """Ops are abstract base classes, for which `isinstance` is slow."""
-
-    def __init__(self, kind: Any) -> None:
-        self._kinds = set(get_args(kind) or [kind])
-
-    def __missing__(self, op_type: type) -> bool:
-        return self.setdefault(op_type, not self._kinds.isdisjoint(op_type.__mro__))
-
-
-_answers_for = cache(_Answers)
+    return [op for op in all_ops(root) if isinstance(op, kind)]
 
 
 def is_erased(op: Operation) -> bool:

@@ -1,7 +1,5 @@
 """Questions about single values that need no analysis."""
 
-from typing import cast
-
 from xdsl.dialects import arith, llvm
 from xdsl.dialects.builtin import FloatAttr, IntegerAttr
 from xdsl.ir import Operation, SSAValue
@@ -9,9 +7,8 @@ from xdsl.utils.hints import isa
 
 from pragmacc.ir.types import bit_width
 
-# `integer_of` is asked of every operand, and `isinstance` of an op is slow.
-_CONSTANTS = {arith.ConstantOp, llvm.ConstantOp}
-_CASTS = {arith.IndexCastOp, arith.ExtSIOp, arith.TruncIOp}
+_Constant = arith.ConstantOp | llvm.ConstantOp
+_Cast = arith.IndexCastOp | arith.ExtSIOp | arith.TruncIOp
 
 
 def defining_op(value: SSAValue) -> Operation | None:
@@ -26,12 +23,10 @@ def users(value: SSAValue) -> list[Operation]:
 def integer_of(value: SSAValue) -> int | None:
     """The signed value of an integer constant, also behind casts that keep it. True is -1."""
     op = value.owner
-    if type(op) in _CONSTANTS:
-        constant = cast(Operation, op).properties["value"]
-        if type(constant) is IntegerAttr:
-            return wrap(constant.value.data, bit_width(value.type))
-    elif type(op) in _CASTS:
-        number = integer_of(cast(Operation, op).operands[0])
+    if isinstance(op, _Constant) and isinstance(constant := op.properties["value"], IntegerAttr):
+        return wrap(constant.value.data, bit_width(value.type))
+    if isinstance(op, _Cast):
+        number = integer_of(op.operands[0])
         return None if number is None else wrap(number, bit_width(value.type))
     return None
 

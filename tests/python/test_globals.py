@@ -85,3 +85,20 @@ def test_a_global_that_keeps_changing_is_warned_of():
         for time in range(9):
             assert now() == time
     assert len(caught) == 1
+
+
+def test_an_edit_counts_once_the_module_is_loaded_again(folder):
+    folder.write("library.py", "@acc.jit\ndef f(x):\n    return x + 1\n")
+    script = """
+        import importlib, pathlib, library
+
+        def edit(old, new):
+            path = pathlib.Path("library.py")
+            path.write_text(path.read_text().replace(old, new))
+
+        edit("+ 1", "+ 20")
+        print(library.f(0), importlib.reload(library).f(0))
+        edit("+ 20", "+ 300")
+        print(library.f(0.0), importlib.reload(library).f(0))
+    """
+    assert folder.output(script) == "1 20\n20.0 300\n"

@@ -16,6 +16,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar, cast
 
+from pragmacc.runtime import cuda
+
 T = TypeVar("T")
 
 MOST_BYTES = 256 << 20
@@ -104,6 +106,7 @@ def _installation() -> str:
     """The CPU, and the files of the compiler, which change with its version or with any edit."""
     libraries = [spec.origin for name in ("xdsl", "llvmlite", "numpy") if (spec := find_spec(name))]
     files = [*_sources(str(Path(__file__).parents[1])), *filter(None, libraries)]
+    files += [str(cuda.libdevice())] if cuda.is_installed() else []
     stamps = [(s.st_size, s.st_mtime_ns) for s in map(os.stat, sorted(files))]
     return hashlib.sha256(ascii((sys.version, _cpu(), libraries, stamps)).encode()).hexdigest()
 

@@ -40,7 +40,8 @@ def lazy_definitions() -> Generator[None]:
 
 
 def _lazy_method(create: Callable[..., Any], name: str, *parts: object, **options: Any) -> object:
-    if not (options.get("globals") or {}).get("__name__", "").startswith(("xdsl.", "pragmacc.")):
+    module: dict[str, Any] = options.get("globals") or {}
+    if not module.get("__name__", "").startswith(("xdsl.", "pragmacc.")):
         return create(name, *parts, **options)
     made: list[Any] = []
 

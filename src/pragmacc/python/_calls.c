@@ -267,13 +267,19 @@ static PyObject *run(arguments *all, PyObject *values, PyObject *entry) {
   Py_ssize_t result_words = PyLong_AsSsize_t(PyTuple_GetItem(entry, RESULT_WORDS));
   if (all->word_count + result_words > MOST_WORDS) return too_many(), NULL;
   if (before != Py_None) {
-    PyObject *answer = PyObject_CallFunctionObjArgs(before, values, NULL);
+    PyObject *answer = PyObject_CallNoArgs(before);
     if (!answer) return NULL;
     Py_DECREF(answer);
   }
   pragmacc_error error;
   bool failed = bound.call((void (*)(int64_t *))address, all->words, &error) != PRAGMACC_OK;
-  if (PyErr_Occurred()) return NULL;
+  if (PyErr_Occurred()) { /* a signal's handler has raised */
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    Py_XDECREF(PyObject_CallMethod(entry, "keep", "(O)", values));
+    PyErr_Restore(type, value, traceback);
+    return NULL;
+  }
   if (failed) return PyObject_CallMethod(entry, "fail", "y#O", &error, sizeof error, values);
   if (finish == Py_None) return Py_NewRef(Py_None);
   Py_ssize_t size = 8 * (all->word_count + result_words);

@@ -55,7 +55,7 @@ def adapt(value: object) -> object:
     if isinstance(value, str | type | np.dtype | np.ufunc | BuiltinFunctionType):
         return _constant(cast(object, value))
     if isinstance(value, np.generic):
-        _check_dtype(value.dtype)
+        _check_dtype(cast(Any, value).dtype)
         return cast(object, value)
     if isinstance(value, int) and not -(2**63) <= value < 2**63:
         raise OverflowError(f"is {value}, which does not fit in an int64")

@@ -60,7 +60,7 @@ class _Private(TypedDict, total=False):
     reduction: Mapping[Operator, Variables]
 
 
-class Serial(_Compute, _Private, total=False):
+class Serial(_Private, _Compute, total=False):
     firstprivate: Variables
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from types import FunctionType
-from typing import Any, ParamSpec, TypeVar, overload
+from typing import Any, ParamSpec, TypeVar, cast, overload
 
 from pragmacc.python.function import Function, PlainFunction
 from pragmacc.python.plain import JIT_IS_DISABLED
@@ -26,7 +26,7 @@ class Decorator:
                 f"{self._name}() takes a Python function, not a {type(function).__name__}{advice}"
             )
         kind = PlainFunction if JIT_IS_DISABLED else Function
-        made: Any = kind(function, boundscheck=bool(self._boundscheck), fma=bool(self._fma))
+        made = cast(Any, kind)(function, boundscheck=bool(self._boundscheck), fma=bool(self._fma))
         if self._clauses is not None:
             made.clauses = self._clauses
         return made

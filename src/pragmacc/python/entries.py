@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from pragmacc.driver import loader
 from pragmacc.driver.functions import Build
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     result_words: int
     apart: bytes
     """Pairs of arrays, by their number among the arrays, that the code takes not to overlap."""
-    before: Callable[[Any], None] | None
+    before: Callable[[], None] | None
     finish: Reader | None
     guards: tuple[Guard, ...]
     captured: tuple[object, ...]
@@ -33,8 +33,11 @@ class Entry(NamedTuple):
     """Of each array among all the parameters."""
     sources: Mapping[str, str]
 
-    def fail(self, record: bytes, passed: object) -> NoReturn:
+    def keep(self, passed: object) -> None:
         in_use.review(arrays_in((passed, self.captured)))
+
+    def fail(self, record: bytes, passed: object) -> NoReturn:
+        self.keep(passed)
         raise library.exception_in(record, self.sources)
 
 
@@ -60,7 +63,7 @@ def entry_for(
         _addresses(build.object)[build.entry],
         sum(map(words_of, leaves(interface.result))),
         bytes(positions.index(position) for pair in pairs for position in pair),
-        (lambda _: library.flush_output()) if prints else None,
+        library.flush_output if prints else None,
         read_and_keep if build.lingers else None if interface.result == NONE else read,
         guards,
         captured,

@@ -15,7 +15,7 @@ import numpy as np
 from pragmacc.driver.functions import Request, build_of, compiler
 from pragmacc.driver.turns import turn
 from pragmacc.frontends.python.interface import Options, Overlap
-from pragmacc.frontends.python.lookups import look_up
+from pragmacc.frontends.python.lookups import lines_of, look_up
 from pragmacc.frontends.python.types import Array, Tuple, Type, leaves
 from pragmacc.python import _calls
 from pragmacc.python.arguments import DEVICE_BYTES, Constant, adapt, arrays_in, types_in
@@ -54,6 +54,7 @@ class Function(_calls.Dispatcher, Generic[P, R]):
 
     def __init__(self, function: Callable[P, R], *, boundscheck: bool, fma: bool) -> None:
         functools.update_wrapper(self, function)
+        lines_of(cast(FunctionType, function))  # before the file can change
         self.boundscheck, self.fma = boundscheck, fma
         self._names = list(inspect.signature(function, follow_wrapped=False).parameters)
         self._bind = _binder(cast(FunctionType, function))

@@ -39,7 +39,7 @@ def _along(path: Path, function: object, arguments: Sequence[object]) -> Iterato
         if step[0] == "name":
             yield from _of_name(holder, str(step[1]), value)
         elif step[0] in ("attribute", "item") and not _stays(holder):
-            is_stored = step[0] == "attribute" and not isinstance(holder, dict)
+            is_stored = step[0] == "attribute" and not issubclass(type(holder), dict)
             if is_stored and follow(holder, step) is value:
                 yield holder, str(step[1]), value
             else:

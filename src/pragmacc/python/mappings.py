@@ -55,7 +55,8 @@ class Directive:
             caller = caller.f_back
         self._place = _Place(caller.f_code.co_filename, caller.f_code, caller.f_lasti)
         self._clauses = {**clauses, **_for_device(clauses.get("device_type"))}
-        self.acts = bool(clauses.get("if_", True)) and not plain.computes_on_host(caller)
+        self._acts = bool(clauses.get("if_", True))
+        self._moves_data = self._acts and not plain.computes_on_host(caller)
         self.queue = queue_named(self._clauses.get("async_"))
 
     def variables(self, *clauses: str) -> list[Variable]:
@@ -69,11 +70,11 @@ class Directive:
                 for index, value in enumerate(values)
                 if not isinstance(value, numbers.Number | np.bool_ | None)
             ]
-        return found if self.acts else []
+        return found if self._moves_data else []
 
     def wait(self, queues: Any, device: int = _CURRENT_DEVICE) -> None:
         """For a tuple of queues or one, or with True for all."""
-        if not self.acts or queues is None or queues is False:
+        if not self._acts or queues is None or queues is False:
             return
         site = _site(self._place, None)
         try:

@@ -65,7 +65,9 @@ class Results:
             self._has_arrays = True
             return _array_reader(type, self._take(type))
         readers = [*map(self._reader, type.items)]
-        make = cast(Any, namedtuple)("Result", type.fields)._make if type.fields else tuple
+        make: Callable[[list[object]], object] = tuple
+        if type.fields:
+            make = cast(Any, namedtuple)("Result", type.fields)._make
         return lambda words, owners: make([read(words, owners) for read in readers])
 
 

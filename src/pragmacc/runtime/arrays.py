@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -56,7 +57,10 @@ class InUse:
     def __init__(self) -> None:
         self._arrays: dict[int, NDArray[Any]] = {}
         self._left_by_sweep = 0
-        self._lock = threading.RLock()
+        lock = self._lock = threading.RLock()
+        os.register_at_fork(
+            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
+        )
 
     def review(self, arrays: Iterable[NDArray[Any]] = ()) -> None:
         """Call it after anything that maps, unmaps, queues or waits, with the arrays involved."""

@@ -108,12 +108,14 @@ def get_property(number: int, name: str | None, property: str) -> int | str:
         raise DeviceError(f"there is no '{name or get_device_type()}' device {number}")
     before, code = (get_device_num(), get_device_type()), _PROPERTIES[property]
     routine = "acc_get_property_string" if code > _TEXT_PROPERTY else "acc_get_property"
+    if name in (None, before[1]):
+        answer = invoke(routine, number, _CURRENT_TYPE, code)
+        return _text(answer) if code > _TEXT_PROPERTY else answer
     set_device_num(number, name)
     try:
-        answer = invoke(routine, number, _CURRENT_TYPE, code)
+        return get_property(number, None, property)
     finally:
         set_device_num(*before)
-    return _text(answer) if code > _TEXT_PROPERTY else answer
 
 
 def why_unavailable(name: str) -> str | None:

@@ -7,7 +7,7 @@ import builtins
 import inspect
 import linecache
 from collections.abc import Sequence
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -62,11 +62,24 @@ def fingerprint(value: object) -> str:
     if isinstance(value, ModuleType):
         return f"module {value.__name__}"
     if function := plain_function(value):
-        return f"{getattr(value, 'clauses', '')} {_text_of(function)}"
+        options = getattr(value, "clauses", None), getattr(value, "boundscheck", None)
+        return f"{options} {_text_of(function)}"
     if isinstance(value, int | float | complex | str | np.generic | np.dtype | np.ufunc | None):
         return f"{type(cast(object, value)).__name__} {value!r}"
     named = value if hasattr(value, "__qualname__") else type(value)
     return f"{getattr(named, '__module__', '')}.{getattr(named, '__qualname__', '')}"
+
+
+def lines_of(function: FunctionType) -> list[str]:
+    """Of its file, as that was when this was first asked. Python too runs what it has loaded."""
+    key = function.__code__.co_filename, function.__code__
+    if key not in _lines:
+        linecache.checkcache(key[0])
+        _lines[key] = linecache.getlines(key[0], function.__globals__)
+    return _lines[key]
+
+
+_lines: dict[tuple[str, CodeType], list[str]] = {}
 
 
 def _text_of(function: FunctionType) -> str:
@@ -74,7 +87,7 @@ def _text_of(function: FunctionType) -> str:
     if name.startswith(("pragmacc.", "numpy.")):
         return name
     last = max((end or 0 for _, end, _, _ in code.co_positions()), default=0)
-    lines = linecache.getlines(code.co_filename, function.__globals__)
+    lines = lines_of(function)
     return f"{code.co_filename}:{code.co_firstlineno}\n" + "".join(
         lines[code.co_firstlineno - 1 : last]
     )

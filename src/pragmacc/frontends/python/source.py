@@ -2,17 +2,17 @@
 
 import ast
 import inspect
-import linecache
 from types import FunctionType
 
 from pragmacc.diagnostics import Position, error, note
+from pragmacc.frontends.python.lookups import lines_of
 
 
 class Source:
     def __init__(self, function: FunctionType) -> None:
         code = function.__code__
         self.function, self.file = function, code.co_filename
-        self.lines = linecache.getlines(self.file, function.__globals__)
+        self.lines = lines_of(function)
         tree = self._lambda() if code.co_name == "<lambda>" else self._definition()
         if tree is None:
             raise error(

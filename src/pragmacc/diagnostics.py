@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -13,6 +13,15 @@ from pragmacc.errors import CompileError
 Severity = Literal["error", "warning", "remark", "note"]
 
 _TOKEN = re.compile(r'"[^"]*"|[%@^#!]?[\w.$]+|.?')
+
+
+def source_lines(file: str, sources: Mapping[str, str]) -> list[str]:
+    """From `sources`, or else from the disk. There are none if the file is gone."""
+    try:
+        text = sources.get(file) or Path(file).read_text(encoding="utf-8-sig", errors="replace")
+    except (OSError, ValueError):
+        return []
+    return text.split("\n")
 
 
 @dataclass(frozen=True)
@@ -34,13 +43,7 @@ class Position:
 
     def excerpt(self, sources: Mapping[str, str]) -> list[str]:
         """The source line and a caret under the token here; nothing if the source is gone."""
-        text = sources.get(self.file)
-        if text is None:
-            try:
-                text = Path(self.file).read_text(encoding="utf-8-sig", errors="replace")
-            except (OSError, ValueError):
-                return []
-        lines = text.split("\n")
+        lines = source_lines(self.file, sources)
         if not 1 <= self.line <= len(lines):
             return []
         line = lines[self.line - 1].rstrip()
@@ -58,6 +61,12 @@ class Diagnostic:
     position: Position | None
     message: str
     notes: tuple[Diagnostic, ...] = ()
+    category: str = ""
+    """Of a remark that `--remarks-filter` can select."""
+
+    def place(self) -> tuple[str, int]:
+        """Its file and line."""
+        return (self.position.file, self.position.line) if self.position else ("", 0)
 
     def render(self, sources: Mapping[str, str] | None = None) -> str:
         """`sources` holds the text of files that are not on disk, such as standard input."""
@@ -65,6 +74,11 @@ class Diagnostic:
         if self.position:
             lines = [f"{self.position}: {lines[0]}", *self.position.excerpt(sources or {})]
         return "\n".join([*lines, *(note.render(sources) for note in self.notes)])
+
+
+def in_source_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Each once. Those on one line keep their order."""
+    return sorted(dict.fromkeys(diagnostics), key=Diagnostic.place)
 
 
 def note(message: str, position: Position | None = None) -> Diagnostic:

@@ -49,6 +49,18 @@ def is_constant(reference: SSAValue, symbols: Symbols) -> bool:
     return variable is not None and "constant" in variable.properties
 
 
+def has_nothing_to_copy(op: acc.CopyoutOp, symbols: Symbols) -> bool:
+    """Whether it ends a constant, or an implicit `copy` of data that no kernel can write."""
+    if is_constant(op.var, symbols):
+        return True
+    if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
+        return False
+    # The directive's other clauses may reach the same memory, as those of its views do.
+    clauses = [each for use in op.acc_var.uses for each in acc.DATA.entry_ops(use.operation)]
+    names = {op.acc_var, *(x.acc_var for x in clauses if root_of(x.var) is root_of(op.var))}
+    return not any(may_write(name, symbols) for name in names)
+
+
 def _alias(use: Use, symbols: Symbols) -> SSAValue | None:
     """The other name that this use gives to the memory."""
     op = use.operation

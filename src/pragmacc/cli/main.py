@@ -13,6 +13,7 @@ COMMANDS = {
     # Each is a module of this package with `main(argv) -> int`.
     "run": "build and run a program",
     "emit": "print a program at one stage of compilation",
+    "explain": "say how each loop and variable was mapped, and why",
     "cc": "compile and link C, with the flags of gcc",
     "devices": "list the devices, and why one cannot run",
     "opt": "run passes over MLIR text",

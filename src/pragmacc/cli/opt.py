@@ -95,11 +95,16 @@ class _Tool:
     def _to_show(self, text: str, found: list[Diagnostic]) -> Sequence[Diagnostic]:
         remarks = "remarks" in self.options
         if not (mode := self.options.given.get("verify-diagnostics")):
-            return [each for each in found if remarks or each.severity != "remark"]
+            return [each for each in found if remarks or self._is_wanted(each)]
         try:
             return mismatches(text, self.file, found, only_expected=mode != "all", remarks=remarks)
         except Rejected as failure:
             return failure.diagnostics
+
+    def _is_wanted(self, each: Diagnostic) -> bool:
+        pattern = self.options.given.get("remarks-filter")
+        is_selected = pattern and each.category and re.fullmatch(pattern, each.category)
+        return each.severity != "remark" or bool(is_selected)
 
     def _transform(self, text: str, report: Report) -> str:
         with self._timing("Parser"):

@@ -1,6 +1,7 @@
 """The command line of `pragmacc opt`, which is mlir-opt's: any flag takes one dash or two."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -32,6 +33,7 @@ FLAGS = {
         "check diagnostics against expected-* lines", "WHICH", "all", ("all", "only-expected")
     ),
     "remarks": Flag("show what the passes decided"),
+    "remarks-filter": Flag("show the remarks of the acc-emit-remarks passes that match", "REGEX"),
     "verify-each": Flag("verify the IR after each pass; on unless =false"),
     "verify-roundtrip": Flag("check that the input prints, in both forms, as text that reads back"),
     "acc-syntax": Flag("how to spell acc ops", "NAME", None, ("default", "llvm22", "strict")),
@@ -109,6 +111,11 @@ def _set(given: dict[str, str], name: str, value: str | None) -> None:
         raise Error(f"'--{name}' needs a value")
     if flag.choices and value not in flag.choices:
         raise Error(f"'--{name}' is one of {', '.join(flag.choices)}, not '{value}'")
+    if flag.value == "REGEX":
+        try:
+            re.compile(value)
+        except re.error as problem:
+            raise Error(f"'--{name}' is not a regular expression: {problem}") from None
     if not flag.value and value.lower() not in BOOLEANS:
         raise Error(f"'--{name}' is true or false, not '{value}'")
     if flag.value or BOOLEANS[value.lower()]:

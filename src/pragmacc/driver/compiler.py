@@ -42,7 +42,8 @@ class Compilation:
     """Whether a multiply and an add may be fused."""
     standalone: bool = False
     python: bool = False
-    """Both as in `Stages`."""
+    explains: bool = False
+    """All three as in `Stages`."""
 
     def emit(self, stage: str) -> str:
         if stage not in STAGES:
@@ -55,6 +56,10 @@ class Compilation:
         if stage == "ptx" and self.device != "nvidia":
             raise Error(f"only 'nvidia' runs PTX; '{self.device}' runs the code of stage 'asm'")
         self.lower("llvm")
+        return self.translated(stage)
+
+    def translated(self, stage: str) -> str:
+        """Stage llvm, asm or ptx of a module that has been through all the passes."""
         kernels = self._embed_kernels()
         if stage == "ptx":
             return kernels.ptx() if kernels else ""
@@ -87,7 +92,13 @@ class Compilation:
     def passes(self, last: str) -> list[Pass]:
         """Those of each stage up to this one."""
         vectorize = Vectorize(self.cpu.register_bytes, self.cpu.registers)
-        stages = Stages(self.device, vectorize, standalone=self.standalone, python=self.python)
+        stages = Stages(
+            self.device,
+            vectorize,
+            standalone=self.standalone,
+            python=self.python,
+            explains=self.explains,
+        )
         names = STAGES[: STAGES.index(last) + 1]
         return [each for name in names for each in getattr(stages, name)()]
 

@@ -8,9 +8,10 @@ from xdsl.ir import Operation
 
 from pragmacc.analysis.memory import is_accessed_by
 from pragmacc.analysis.writes import uses_anywhere
-from pragmacc.diagnostics import Diagnostic, Report, error, note
+from pragmacc.diagnostics import Report, error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
+from pragmacc.driver import explanation
 from pragmacc.driver.compiler import Compilation
 from pragmacc.driver.functions import Build, Request
 from pragmacc.driver.source import Source, quoted
@@ -41,19 +42,12 @@ def emit(request: Request, stage: str) -> str:
         return compilation.emit(stage)
 
 
-def explain(request: Request) -> str:
-    """What the passes have to say, in the order of the source."""
+def explain(request: Request, *, with_listings: bool = False) -> explanation.Explanation:
+    subject = f"{getattr(request.function, '__name__', '')}({', '.join(map(str, request.types))})"
     with _compiling(request) as (compilation, translation):
-        compilation.lower("llvm")
-
-    def place(each: Diagnostic) -> tuple[str, int]:
-        return (each.position.file, each.position.line) if each.position else ("", 0)
-
-    remarks = sorted(dict.fromkeys(compilation.report.diagnostics), key=place)
-    name = getattr(request.function, "__name__", "")
-    heading = f"{name}({', '.join(map(str, request.types))})"
-    lines = [each.render(translation.sources) for each in remarks]
-    return "\n".join([f"{heading} on {request.device}", *lines])
+        return explanation.explain(
+            compilation, subject, translation.sources, with_listings=with_listings
+        )
 
 
 @contextmanager

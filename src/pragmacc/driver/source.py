@@ -51,7 +51,7 @@ class Source:
 
     @contextmanager
     def compiling(self, device: str) -> Generator[Compilation]:
-        with self._compilation(device) as compilation:
+        with self.compiling_quietly(device) as compilation:
             yield compilation
         warn(compilation.warnings(self.texts))
 
@@ -66,7 +66,7 @@ class Source:
 
     def build(self, device: str, *, owns_globals: bool) -> Object:
         def build() -> tuple[Object, tuple[str, ...]]:
-            with self._compilation(device) as compilation:
+            with self.compiling_quietly(device) as compilation:
                 return compilation.build(owns_globals=owns_globals), compilation.warnings(
                     self.texts
                 )
@@ -77,7 +77,8 @@ class Source:
         return object
 
     @contextmanager
-    def _compilation(self, device: str) -> Generator[Compilation]:
+    def compiling_quietly(self, device: str) -> Generator[Compilation]:
+        """The warnings stay in the report."""
         with lazy_definitions():
             from pragmacc.driver.compiler import Compilation
         with self.quoted():

@@ -1,5 +1,6 @@
 """The order of the passes, from what a front end builds to what a backend translates."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pragmacc.dialects.acc import DeviceType
@@ -36,6 +37,9 @@ from pragmacc.passes.parallelism.assign_parallelism import AssignParallelism
 from pragmacc.passes.parallelism.infer_scalars import InferScalars
 from pragmacc.passes.parallelism.prove_independence import ProveIndependence
 from pragmacc.passes.parallelism.split_kernels import SplitKernels
+from pragmacc.passes.remarks.data import EmitDataRemarks
+from pragmacc.passes.remarks.loops import EmitLoopRemarks
+from pragmacc.passes.remarks.private import EmitPrivateRemarks
 from pragmacc.passes.routines.bind_routine import BindRoutine
 from pragmacc.passes.routines.globals_to_arguments import GlobalsToArguments
 from pragmacc.passes.routines.implicit_declare import ImplicitDeclare
@@ -64,10 +68,16 @@ class Stages:
     a function of its own, which has code for every device."""
     python: bool = False
     """Whether the source is Python, whose plain meaning a parallel loop may not change."""
+    explains: bool = False
+    """Whether to run the passes that only make remarks."""
 
     @property
     def is_gpu(self) -> bool:
         return self.device not in _DEVICE_TYPES
+
+    def _remarks(self, *kinds: Callable[..., Pass]) -> list[Pass]:
+        wording = "gpu" if self.is_gpu else self.device
+        return [kind(wording=wording) for kind in kinds] if self.explains else []
 
     def acc(self) -> list[Pass]:
         """To constructs in which nothing is implicit, and each loop has its levels."""
@@ -88,8 +98,9 @@ class Stages:
             ProveIndependence(),
             InferScalars(carried="error", seq="seq=True")
             if self.python
-            else InferScalars(inferred="warning" if self.standalone else "remark"),
+            else InferScalars(warn_of_reductions=self.standalone),
             ImplicitData(enforce_default_none=True),
+            *self._remarks(EmitPrivateRemarks),
             IfClauseLowering(),
             LegalizeDataValues(),
             SplitKernels(),
@@ -99,7 +110,11 @@ class Stages:
 
     def codegen(self) -> list[Pass]:
         """To the codegen ops."""
-        return [RecipeMaterialization(), ComputeLowering(open_widths=True)]
+        return [
+            RecipeMaterialization(),
+            ComputeLowering(open_widths=True),
+            *self._remarks(EmitDataRemarks, EmitLoopRemarks),
+        ]
 
     def gpu(self) -> list[Pass]:
         """To `gpu.launch`."""

@@ -44,6 +44,10 @@ PASSES: dict[str, str] = {
     "acc-infer-scalars": "parallelism.infer_scalars:InferScalars",
     "acc-split-kernels": "parallelism.split_kernels:SplitKernels",
     "acc-assign-parallelism": "parallelism.assign_parallelism:AssignParallelism",
+    # remarks
+    "acc-emit-remarks-data": "remarks.data:EmitDataRemarks",
+    "acc-emit-remarks-loop": "remarks.loops:EmitLoopRemarks",
+    "acc-emit-remarks-private": "remarks.private:EmitPrivateRemarks",
     # codegen
     "acc-allocate-private": "codegen.private_storage:AllocatePrivate",
     "acc-combine-reductions": "codegen.combine_reductions:CombineReductions",

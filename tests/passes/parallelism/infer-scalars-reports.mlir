@@ -1,4 +1,4 @@
-// RUN: pragmacc opt %s --acc-infer-scalars="inferred=warning carried=error" --split-input-file --verify-diagnostics
+// RUN: pragmacc opt %s --acc-infer-scalars="warn-of-reductions=true carried=error" --split-input-file --verify-diagnostics
 
 func.func @inferred(%total: memref<f32>, %x: f32, %lo: index, %n: index, %one: index) {
   acc.parallel {

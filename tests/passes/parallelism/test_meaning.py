@@ -6,8 +6,10 @@ from evaluator import Pointer, evaluate
 from random_nests import CALLS, SIZE, Nests, memory
 
 from pragmacc.diagnostics import Report
+from pragmacc.dialects import acc
 from pragmacc.dialects.parser import parse
 from pragmacc.dialects.verifier import verify
+from pragmacc.ir.editing import find
 from pragmacc.passes.manager import run_passes
 from pragmacc.passes.registry import pass_class
 
@@ -36,7 +38,7 @@ def check(seed, pointers):
         s, t = np.array(300), np.array(600)
         (u,) = evaluate(module, "f", *arrays, s, t, n, m)
         assert (s, t, u) == wanted and (actual == expected).all(), (seed, shift, n, m)
-    return sum("runs as gang" in each.message for each in report.of("remark"))
+    return sum(bool(acc.GANG.get(loop)) for loop in find(module, acc.LoopOp))
 
 
 @pytest.mark.parametrize("pointers", [False, True], ids=["memrefs", "pointers"])

@@ -1,13 +1,19 @@
 """A program in MLIR text, which begins at its `@main`."""
 
+from __future__ import annotations
+
 import signal
 import sys
+from typing import TYPE_CHECKING
 
 from pragmacc.diagnostics import Position, error
 from pragmacc.driver.program import Versions
 from pragmacc.driver.signatures import Scalar, Signature
 from pragmacc.driver.source import Source
 from pragmacc.errors import CheckError, DataError, DeviceError, Error
+
+if TYPE_CHECKING:
+    from pragmacc.driver.explanation import Explanation
 
 _FAULTS = (AssertionError, IndexError, ZeroDivisionError, ValueError, MemoryError)
 _READERS = {"i": int, "u": int, "b": int, "f": float, "c": complex}
@@ -22,6 +28,15 @@ def read(file: str) -> Source:
 def emit(file: str, device: str, stage: str) -> str:
     with read(file).compiling(device) as compilation:
         return compilation.emit(stage)
+
+
+def explain(file: str, device: str, *, with_listings: bool) -> list[Explanation]:
+    from pragmacc.driver import explanation
+
+    source = read(file)
+    (name,) = source.texts
+    with source.compiling_quietly(device) as compilation:
+        return [explanation.explain(compilation, name, source.texts, with_listings=with_listings)]
 
 
 def run(file: str, arguments: list[str]) -> int:

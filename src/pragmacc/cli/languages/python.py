@@ -1,5 +1,7 @@
 """A Python program. Its functions are compiled as it calls them, so each command runs it."""
 
+from __future__ import annotations
+
 import contextlib
 import os
 import runpy
@@ -8,10 +10,16 @@ import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from pragmacc.driver.functions import Request, compiler
 from pragmacc.errors import CompileError, Error
 from pragmacc.python.function import Function
+
+if TYPE_CHECKING:
+    from pragmacc.driver.explanation import Explanation
+
+T = TypeVar("T")
 
 
 def run(file: str, arguments: list[str]) -> int:
@@ -36,14 +44,23 @@ def run(file: str, arguments: list[str]) -> int:
 
 
 def emit(file: str, device: str, stage: str) -> str:
-    texts = _reports(file, lambda r: compiler().emit(replace(r, device=device), stage))
-    return ("\n// -----\n" if stage in ("acc", "codegen", "gpu") else "\n").join(texts)
+    texts = _reports(file, lambda r: compiler().emit(replace(r, device=device), stage).rstrip("\n"))
+    return ("\n// -----\n" if stage in ("acc", "codegen", "gpu") else "\n").join(
+        dict.fromkeys(texts)
+    )
 
 
-def _reports(file: str, report: Callable[[Request], str]) -> list[str]:
+def explain(file: str, device: str, *, with_listings: bool) -> list[Explanation]:
+    def explained(request: Request) -> Explanation:
+        return compiler().explain(replace(request, device=device), with_listings=with_listings)
+
+    return list({str(each): each for each in _reports(file, explained)}.values())
+
+
+def _reports(file: str, report: Callable[[Request], T]) -> list[T]:
     """On each function that the program compiles. Its own output goes to standard error."""
-    texts: list[str] = []
-    Function.observers.append(lambda request: texts.append(report(request).rstrip("\n")))
+    reports: list[T] = []
+    Function.observers.append(lambda request: reports.append(report(request)))
     try:
         with contextlib.redirect_stdout(sys.stderr):
             status = run(file, [])
@@ -51,6 +68,6 @@ def _reports(file: str, report: Callable[[Request], str]) -> list[str]:
         Function.observers.pop()
     if status:
         raise Error(f"{file}: the program ended with status {status}")
-    if not texts:
+    if not reports:
         raise Error(f"{file}: the program called no function that is decorated with jit")
-    return list(dict.fromkeys(texts))
+    return reports

@@ -42,7 +42,15 @@ class Settings:
         return replace(settings, cpu=Cpu(**fields["cpu"]))
 
     def compilation(self, module: ModuleOp, device: str) -> Compilation:
-        return Compilation(module, device, Report(), cpu=self.cpu, fma=self.fma, standalone=True)
+        return Compilation(
+            module,
+            device,
+            Report(),
+            cpu=self.cpu,
+            fma=self.fma,
+            standalone=True,
+            explains=self.shows_remarks,
+        )
 
 
 @dataclass

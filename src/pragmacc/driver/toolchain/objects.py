@@ -10,7 +10,7 @@ from pathlib import Path
 from xdsl.dialects.builtin import ModuleOp
 
 from pragmacc.backends.unit import Unit
-from pragmacc.diagnostics import Diagnostic, Report, note
+from pragmacc.diagnostics import Diagnostic, Report, in_source_order, note
 from pragmacc.dialects.parser import parse
 from pragmacc.dialects.printer import to_text
 from pragmacc.driver.toolchain import routines
@@ -143,11 +143,7 @@ def _add_code(
 
 def _show(settings: Settings, said: dict[Diagnostic, list[str]]) -> None:
     """In the order of the source. A remark takes one line, and names the devices that it is for."""
-
-    def place(each: Diagnostic) -> tuple[str, int]:
-        return (each.position.file, each.position.line) if each.position else ("", 0)
-
-    for each in sorted(said, key=place):
+    for each in in_source_order(said):
         devices = [x for x in dict.fromkeys(said[each]) if x != "host" or settings.devices == [x]]
         if each.severity == "warning" and settings.shows_warnings:
             print(each.render(), file=sys.stderr)

@@ -1,9 +1,13 @@
 """Programs of one source file, which the commands other than the compilers take."""
 
+from __future__ import annotations
+
 import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from pragmacc.diagnostics import Report
 from pragmacc.driver.toolchain.build import build
@@ -12,6 +16,10 @@ from pragmacc.driver.toolchain.host import HostFailed, shell_status
 from pragmacc.driver.toolchain.language import Language
 from pragmacc.errors import Error
 from pragmacc.runtime import devices
+
+if TYPE_CHECKING:
+    from pragmacc.driver.compiler import Compilation
+    from pragmacc.driver.explanation import Explanation
 
 Driver = Callable[[Command], Language]
 
@@ -30,6 +38,17 @@ def run(driver: Driver, file: str, arguments: list[str]) -> int:
 
 
 def emit(driver: Driver, file: str, device: str, stage: str) -> str:
+    return _compilation(driver, file, device).emit(stage)
+
+
+def explain(driver: Driver, file: str, device: str, *, with_listings: bool) -> list[Explanation]:
+    from pragmacc.driver import explanation
+
+    compilation = _compilation(driver, file, device)
+    return [explanation.explain(compilation, file, {}, with_listings=with_listings)]
+
+
+def _compilation(driver: Driver, file: str, device: str) -> Compilation:
     from pragmacc.driver.toolchain.objects import identity_of, settings_of
 
     language = driver(_command(file))
@@ -42,4 +61,4 @@ def emit(driver: Driver, file: str, device: str, stage: str) -> str:
     report = Report()
     module = language.lift(text, identity_of(text), report).module
     report.raise_errors()
-    return settings_of(language).compilation(module, device).emit(stage)
+    return replace(settings_of(language).compilation(module, device), report=report)

@@ -30,6 +30,7 @@ from pragmacc.analysis.storage import (
     WORKER,
     dims_around,
     dims_of,
+    is_thread_loop,
     private_to,
 )
 from pragmacc.analysis.threads import tells_threads_apart
@@ -37,6 +38,7 @@ from pragmacc.analysis.updates import Store
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.dialects.acc import ParDim
+from pragmacc.dialects.locations import position_of
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import all_ops, enclosing, erase, find
@@ -81,6 +83,7 @@ class LaunchShape(Pass):
             loops = find(region, scf.ParallelOp)
             if self.gpu:
                 widths = _block(b, region, asked, open_dims)
+                _say_size_of_block(loops, widths, report)
             elif asked.keys() & THREADS and tells_threads_apart(region):
                 widths = _block(b, region, asked, set())
             else:
@@ -114,6 +117,14 @@ def _block(
     if any(WORKER in dims and VECTOR not in dims for dims in map(dims_of, all_ops(region))):
         lanes = power_of_two_below(b, lanes, WARP)
     return {VECTOR: lanes, WORKER: b.min(workers, b(BLOCK_LIMIT) / lanes)}
+
+
+def _say_size_of_block(loops: list[scf.ParallelOp], widths: _Widths, report: Report) -> None:
+    lanes, workers = widths[VECTOR].known, widths[WORKER].known
+    first = next(filter(is_thread_loop, loops), None)
+    if first and lanes and workers:
+        parts = f", as {workers} workers of {lanes}" if min(workers, lanes) > 1 else ""
+        report.remark(position_of(first), f"threads in a block: {workers * lanes}{parts}")
 
 
 def _keep_asked_widths(region: acc.ComputeRegionOp, asked: _Widths) -> None:

@@ -128,6 +128,8 @@ class _Assigner:
             for node in _Node(scope, [], self.roots).below():
                 node.highest = OUTER_TO_INNER.index(level)
         self.gangless: set[Operation] = set()
+        self.held_back: set[Operation] = set()
+        """The loops for whose sake the construct has one gang."""
         self.has_gangs = not has_one_gang(scope) and not _is_several_kernels(scope)
         if self.has_gangs and isinstance(scope, acc.ComputeConstruct):
             self._find_results_in_use()
@@ -160,6 +162,7 @@ class _Assigner:
                     continue
                 if not is_asked:
                     self.has_gangs = False
+                    self.held_back.add(loop)
                 elif not loop.levels() and not _writes_outside(loop):
                     self.gangless.add(loop)
                 elif not loop.levels() or acc.GANG.get(loop):
@@ -177,11 +180,11 @@ class _Assigner:
             self._check(node, outer, first)
         elif node.is_open and not isinstance(self.scope, acc.SerialOp):
             levels = self._choose(node, first)
+            self._say_why(node, levels, first)
         if isinstance(loop := node.op, acc.LoopOp):
             if not node.named and is_parallel(loop):
                 _give(loop, levels)
             loop.attributes.pop(SHARES_SCALAR, None)
-            self._remark(loop, levels)
         for child in node.children:
             self._assign(child, *((node, levels[-1] + 1) if levels else (outer, first)))
 
@@ -240,12 +243,25 @@ class _Assigner:
             message = f"{what} cannot be in a {_WORDS[node.highest]} routine"
             self.report.error(position_of(node.op), message)
 
-    def _remark(self, loop: acc.LoopOp, levels: list[int]) -> None:
-        if levels and is_parallel(loop) and not isinstance(self.scope, acc.SerialOp):
-            how = "as " + ", ".join(_WORDS[level] for level in levels)
+    def _say_why(self, node: _Node, levels: list[int], first: int) -> None:
+        """Why a loop that named no level got less than it seems that it could."""
+        if SHARES_SCALAR in node.op.attributes:
+            reason = "gets no lanes, since its iterations share a scalar"
+        elif not first and (node.op in self.gangless or node.op in self.held_back):
+            reason = "gets no gangs, since its construct also uses its result"
+        elif not levels:
+            reason = "gets no level: " + (
+                "the loops around it have taken them all"
+                if first > _VECTOR
+                else "its routine allows none"
+                if node.highest > _VECTOR
+                else "what is free goes to the loops inside it"
+            )
+        elif _VECTOR not in levels and not self._may_have_lanes(node.op, _GANG in levels):
+            reason = "gets no lanes, since its iterations share a gang's private array"
         else:
-            how = "in order"
-        self.report.remark(position_of(loop), f"this loop runs {how}")
+            return
+        self.report.remark(position_of(node.op), f"this loop {reason}")
 
 
 def _is_next_to_innermost(node: _Node) -> bool:

@@ -14,6 +14,23 @@ from pragmacc.passes.constructs.binding import bind_variables, separate_clauses
 from pragmacc.passes.constructs.collapse_loops import CollapseLoops
 from pragmacc.passes.constructs.storage import storage_of
 
+_SPELLINGS = {
+    "add": "+",
+    "mul": "*",
+    "iand": "&",
+    "ior": "|",
+    "xor": "^",
+    "land": "and",
+    "lor": "or",
+    **dict.fromkeys(("maximum", "maximumf", "maxnumf", "umax"), "max"),
+    **dict.fromkeys(("minimum", "minimumf", "minnumf", "umin"), "min"),
+}
+
+
+def spelling_of(operator: str) -> str:
+    """Of a reduction's operator, in a directive."""
+    return _SPELLINGS.get(operator, operator)
+
 
 def prepare_loops(module: ModuleOp, report: Report) -> None:
     """Gives each loop its variables, its own clauses beside it, and a body that uses them."""

@@ -61,27 +61,16 @@ from pragmacc.passes.parallelism.clauses import (
     local_copy,
     names_in,
     prepare_loops,
+    spelling_of,
 )
-
-_SPELLINGS = {
-    "add": "+",
-    "mul": "*",
-    "iand": "&",
-    "ior": "|",
-    "xor": "^",
-    "land": "and",
-    "lor": "or",
-    **dict.fromkeys(("maximum", "umax"), "max"),
-    **dict.fromkeys(("minimum", "umin"), "min"),
-}
 
 
 @dataclass(frozen=True)
 class InferScalars(Pass):
     name: ClassVar[str] = "acc-infer-scalars"
 
-    inferred: Literal["remark", "warning"] = "remark"
-    """How to report a reduction that no clause names. Other compilers may not infer it."""
+    warn_of_reductions: bool = False
+    """Warn of a reduction that no clause names. Other compilers may not infer it."""
     carried: Literal["warning", "error"] = "warning"
     """How to report any other value that crosses iterations, or that is lost with a private copy.
 
@@ -248,16 +237,14 @@ class _Reporter:
         return None
 
     def _describe(self, scope: Operation, loop: acc.LoopOp, role: Role) -> None:
+        """The clauses that it adds are for `acc-emit-remarks-private` to tell."""
         name = quoted(role.variable)
-        if role.kind is Kind.REDUCTION and role.clause:
-            self._say("remark", loop, f"the reduction on {name} spans this loop too")
-        elif role.kind is Kind.REDUCTION and role.operator:
+        if role.kind is Kind.REDUCTION and role.operator and not role.clause:
             is_portable = PROVEN in loop.attributes or isinstance(scope, acc.KernelsOp)
-            operator = _SPELLINGS.get(role.operator, role.operator)
+            operator = spelling_of(role.operator)
             message = f"{name} is in no reduction clause, and is taken as a '{operator}' reduction"
-            self._say("remark" if is_portable else self.options.inferred, role.at, message)
-        elif role.kind is Kind.PRIVATE:
-            self._say("remark", loop, f"{name} is private to each iteration")
+            if self.options.warn_of_reductions and not is_portable:
+                self._say("warning", role.at, message)
         elif role.kind is Kind.LAST:
             self._say(
                 "remark", loop, f"{name} is private to each iteration, and keeps its last value"

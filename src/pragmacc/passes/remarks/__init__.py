@@ -1,0 +1,1 @@
+"""Passes that change nothing, and say what the others have decided."""

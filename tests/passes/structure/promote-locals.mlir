@@ -120,3 +120,30 @@ func.func @blocks_get_arguments_where_values_meet(%c: i1, %x: f32, %y: f32) -> (
   %f = memref.load %fixed[] : memref<f32>
   return %r, %f : f32, f32
 }
+
+// CHECK-LABEL: @a_structure_is_split_into_its_members
+// CHECK-NOT:     llvm.alloca
+// CHECK:         return %arg0, %arg1
+func.func @a_structure_is_split_into_its_members(%n: i32, %x: f64) -> (i32, f64) {
+  %one = arith.constant 1 : i64
+  %s = llvm.alloca %one x !llvm.struct<(i32, f64)> : (i64) -> !llvm.ptr
+  %member = llvm.getelementptr %s[0, 1] : (!llvm.ptr) -> !llvm.ptr, !llvm.struct<(i32, f64)>
+  %bytes = llvm.getelementptr %s[8] : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %n, %s : i32, !llvm.ptr
+  llvm.store %x, %member : f64, !llvm.ptr
+  %first = llvm.load %s : !llvm.ptr -> i32
+  %second = llvm.load %bytes : !llvm.ptr -> f64
+  return %first, %second : i32, f64
+}
+
+// CHECK-LABEL: @a_union_stays_whole
+// CHECK:         llvm.alloca {{.*}} !llvm.array<2 x i32>
+// CHECK:         llvm.load
+func.func @a_union_stays_whole(%x: f64) -> i32 {
+  %one = arith.constant 1 : i64
+  %s = llvm.alloca %one x !llvm.array<2 x i32> : (i64) -> !llvm.ptr
+  %high = llvm.getelementptr %s[4] : (!llvm.ptr) -> !llvm.ptr, i8
+  llvm.store %x, %s : f64, !llvm.ptr
+  %r = llvm.load %high : !llvm.ptr -> i32
+  return %r : i32
+}

@@ -3,7 +3,8 @@
 A variable is a `memref.alloca` of one element or an `llvm.alloca` of one value. Its value is
 handed on through `scf.if`, `for`, `while`, `index_switch`, `execute_region` and branches between
 blocks. It may be read inside ops that hand nothing on, such as `acc.loop` or `scf.parallel`. A
-read before any store gives zero.
+read before any store gives zero. A structure or array that is only accessed at fixed offsets is
+first split into its parts.
 
 A variable stays in memory if a clause names it, if it is written inside an op that hands nothing
 on (so a store inside a compute construct keeps the meaning of OpenACC 3.3, 2.6.2), or if it is
@@ -57,6 +58,7 @@ from pragmacc.passes.structure.edges import (
     reverse_postorder,
     set_edge_values,
 )
+from pragmacc.passes.structure.split_locals import split_locals
 
 _Carrier = Choice | scf.ForOp | scf.WhileOp
 _Variables = dict[SSAValue, None]
@@ -80,10 +82,12 @@ def promote_locals(root: Operation) -> None:
         return
     for region in graphs:
         erase_unreachable(region)
+    split_locals(root)
     while variables := _promotable(root):
         promote(root, variables)
         if not any(map(is_pointer, variables.values())):
             break
+        split_locals(root)
 
 
 def promote(root: Operation, variables: Mapping[SSAValue, Attribute]) -> None:

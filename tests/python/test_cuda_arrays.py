@@ -17,7 +17,7 @@ SCRIPT = """
             self.host = values.ctypes.data_as(ctypes.c_void_p), ctypes.c_size_t(values.nbytes)
             assert driver.cuMemAlloc_v2(ctypes.byref(self.address), self.host[1]) == 0
             assert driver.cuStreamCreate(ctypes.byref(stream), 1) == 0
-            assert driver.cuMemcpyHtoDAsync_v2(self.address, *self.host, stream) == 0
+            assert driver.cuMemcpyAsync(self.address, *self.host, stream) == 0
             self.__cuda_array_interface__ = {
                 "version": 3, "typestr": "<f8", "shape": (3,), "strides": (16,),
                 "data": (self.address.value, False), "stream": stream.value,
@@ -30,12 +30,13 @@ SCRIPT = """
         return y
 
     acc.init()
-    context = ctypes.c_void_p()
-    assert driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+    context, gpu = ctypes.c_void_p(), ctypes.c_int()
+    assert driver.cuDeviceGet(ctypes.byref(gpu), 0) == 0
+    assert driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), gpu) == 0
     assert driver.cuCtxPushCurrent_v2(context) == 0
     foreign = Foreign(values := np.arange(6.0))
     assert add(foreign, np.array([10.0, 20.0, 30.0])) is foreign
-    assert driver.cuMemcpyDtoHAsync_v2(foreign.host[0], foreign.address, foreign.host[1], None) == 0
+    assert driver.cuMemcpyAsync(foreign.host[0], foreign.address, foreign.host[1], None) == 0
     assert driver.cuStreamSynchronize(None) == 0
     assert driver.cuCtxPopCurrent_v2(ctypes.byref(context)) == 0
     print(values.tolist())

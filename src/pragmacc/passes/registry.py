@@ -67,8 +67,10 @@ PASSES: dict[str, str] = {
     "acc-order-reductions": "cpu.order_reductions:OrderReductions",
     # simd
     "band-loops": "simd.bands:BandLoops",
+    "find-independence": "simd.independence:FindIndependence",
     "interchange-loops": "simd.interchange:InterchangeLoops",
     "promote-accumulations": "simd.accumulations:PromoteAccumulations",
+    "simplify-exits": "simd.exits:SimplifyExits",
     "split-at-kinks": "simd.pieces:SplitAtKinks",
     "split-complex": "simd.complex_parts:SplitComplex",
     "vectorize-kernels": "simd.vectorize:Vectorize",

@@ -2,16 +2,17 @@
 and else gathers and scatters."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 
 from xdsl.dialects import llvm, vector
-from xdsl.dialects.builtin import DenseArrayBase, VectorType, i1, i32, i64
+from xdsl.dialects.builtin import DenseArrayBase, VectorType, i1, i64
 from xdsl.ir import Attribute, Operation
 
 from pragmacc.analysis.lanes import size_in_memory
 from pragmacc.dialects import extra
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import view
-from pragmacc.ir.types import INDEX, lane_type, memref_of
+from pragmacc.ir.types import lane_type, memref_of
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.simd import costs
 from pragmacc.passes.simd.nests import Access, moved_value
@@ -88,23 +89,26 @@ def move_tile(w: Wide, copy: Operation) -> None:
     assert isinstance(tile.owner, llvm.AllocaOp)
     element, side = tile.owner.properties["elem_type"], integer_of(tile.owner.size) or 1
     type, size = VectorType(element, [side]), size_in_memory(element)
-    count = b.cast(b(w.scalar(copy.operands[2])) / size, i32)
-    filled = b.cast(b.emit(extra.StepOp(side)), VectorType(i32, [side])) < count
     base, offsets = w.addresses(row, size)
-    for group in range(0, w.width, side):
-        rows: list[tuple[Value, Value]] = []
-        for lane in range(group, group + side):
-            start = b.advance(base, b.emit(vector.ExtractOp(offsets.ssa, [lane], INDEX)), element)
-            runs = True if w.mask is None else b.emit(vector.ExtractOp(w.mask.ssa, [lane], i1))
-            rows.append((start, b.select(runs, filled, False)))
-        columns = [b.advance(w.scalar(tile), n * w.width + group, element) for n in range(side)]
-        ends = rows, [(start, None) for start in columns]
-        sources, targets = ends if is_read else ends[::-1]
-        loaded = [_move(b, start, type, None, mask) for start, mask in sources]
-        for (start, mask), values in zip(
-            targets, _transposed(b, [*filter(None, loaded)]), strict=True
-        ):
-            _move(b, start, type, values, mask)
+    if is_read and w.mask is not None:
+        # An idle lane reads the row of one that runs.
+        taken = w.reduce("maxsi", b.select(w.mask, offsets, -(1 << 63)))
+        offsets = b.select(w.mask, offsets, taken)
+
+    def lane(values: Value, number: Value) -> Value:
+        return b.emit(vector.ExtractOp(values.ssa, [number.ssa], lane_type(values.type)))
+
+    def square(group: Value) -> None:
+        rows = [b.advance(base, lane(offsets, group + n), element) for n in range(side)]
+        columns = [b.advance(w.scalar(tile), group + n * w.width, element) for n in range(side)]
+        sources, targets = (rows, columns) if is_read else (columns, rows)
+        turned = _transposed(b, [b.emit(llvm.LoadOp(start.ssa, type, size)) for start in sources])
+        for n, (start, values) in enumerate(zip(targets, turned, strict=True)):
+            with b.when(is_read or w.mask is None or lane(w.mask, group + n)):
+                b.insert(llvm.StoreOp(values.ssa, start.ssa, size))
+
+    with nullcontext(b(0)) if w.width == side else b.loop(0, w.width, side) as group:
+        square(group)
 
 
 def _transposed(b: Builder, rows: list[Value]) -> list[Value]:

@@ -15,18 +15,17 @@ from dataclasses import dataclass
 
 from xdsl.dialects import cf, gpu, llvm, scf
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation, SSAValue
 
-from pragmacc.analysis.effects import accesses, is_speculatable
+from pragmacc.analysis.effects import accesses
 from pragmacc.analysis.lanes import fits_a_lane
 from pragmacc.diagnostics import Report
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import find, move_body, replace
-from pragmacc.ir.values import defining_op
 from pragmacc.passes.base import Pass
 from pragmacc.passes.simd.nests import (
     Access,
     are_apart,
+    are_equal,
     counts_by_one,
     is_plain,
     moved_value,
@@ -51,7 +50,7 @@ def _updates(loop: scf.ForOp) -> list[Access]:
     for store in plain:
         if not isinstance(store, llvm.StoreOp) or not outside(loop).knows(store.ptr):
             continue
-        own = [op for op in plain if _are_equal(op.ptr, store.ptr)]
+        own = [op for op in plain if are_equal(op.ptr, store.ptr)]
         others = (each for each in accesses(loop) if each.op not in own)
         if (
             fits_a_lane(store.value.type)
@@ -61,21 +60,6 @@ def _updates(loop: scf.ForOp) -> list[Access]:
         ):
             return own
     return []
-
-
-def _are_equal(first: SSAValue, second: SSAValue) -> bool:
-    x, y = defining_op(first), defining_op(second)
-    if first is second or x is None or y is None:
-        return first is second
-    return (
-        _signature(x, first) == _signature(y, second)
-        and is_speculatable(x)
-        and all(map(_are_equal, x.operands, y.operands))
-    )
-
-
-def _signature(op: Operation, result: SSAValue) -> tuple[object, ...]:
-    return op.name, op.properties, result.type, list(op.results).index(result), len(op.operands)
 
 
 def _promote(loop: scf.ForOp, updates: list[Access]) -> scf.ForOp:

@@ -38,9 +38,13 @@ _KNOWN = {
 _SKIPS_NAN = {"arith.maxnumf": ">", "arith.minnumf": "<"}
 
 
+def is_known(op: Operation) -> bool:
+    return op.name in _KNOWN
+
+
 def known_operation(combiner: Region) -> Operation | None:
     ops, end = body_ops(combiner.block), combiner.block.last_op
-    if len(ops) != 1 or ops[0].name not in _KNOWN or end is None:
+    if len(ops) != 1 or not is_known(ops[0]) or end is None:
         return None
     is_direct = {*ops[0].operands} == {*combiner.block.args} and end.operands[0].owner is ops[0]
     return ops[0] if is_direct else None

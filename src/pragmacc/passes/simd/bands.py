@@ -28,13 +28,15 @@ from pragmacc.diagnostics import Report
 from pragmacc.dialects.locations import position_of
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import read, stored_type, write
-from pragmacc.ir.editing import body_ops, captures, defined_in, erase, find
+from pragmacc.ir.editing import all_ops, body_ops, captures, defined_in, erase, find
 from pragmacc.ir.values import defining_op
 from pragmacc.passes.base import Pass
+from pragmacc.passes.codegen.sequential_loops import run_in_order
 from pragmacc.passes.recomputing import Recomputer
 from pragmacc.passes.simd import costs
 from pragmacc.passes.simd.nests import (
     Access,
+    Counted,
     independent,
     index_of,
     is_contiguous,
@@ -58,6 +60,8 @@ class BandLoops(Pass):
     def apply(self, module: ModuleOp, report: Report) -> None:
         for launch in find(module, gpu.LaunchOp):
             for loop in reversed(find(launch, scf.ParallelOp)):
+                for walk in [op for op in _bands(loop) if isinstance(op, scf.ParallelOp)]:
+                    run_in_order(walk)
                 if (bands := _bands(loop)) and (split := _Split(loop, bands)).is_possible():
                     for walk, rows in bands.items():
                         report.remark(
@@ -71,7 +75,7 @@ def _bands(loop: scf.ParallelOp) -> dict[Operation, int]:
     inner = [
         op
         for op in loop.body.block.ops
-        if isinstance(op, scf.ForOp) and is_innermost(op) and not costs.is_short(op)
+        if isinstance(op, Counted) and is_innermost(op) and not costs.is_short(op)
         if outside(loop).knows(*op.operands[:3])
     ]
     lanes = lanes_of(loop) if inner and not loop.results and not costs.is_short(loop) else None
@@ -81,13 +85,15 @@ def _bands(loop: scf.ParallelOp) -> dict[Operation, int]:
     return {op: min(max(_STREAMS // count, 4), 8) for op, count in streams.items() if count}
 
 
-def _streams(lanes: Lanes, walk: scf.ForOp) -> int:
+def _streams(lanes: Lanes, walk: Counted) -> int:
     """How many of its accesses go down columns. None counts if another goes along rows."""
-    down = lanes_of(walk)
-    moving = [op for op in find(walk, Access) if isinstance(op, Access) and down]
-    moving = [op for op in moving if down and not down.is_uniform(op.ptr)]
-    moving = [op for op in moving if not lanes.is_uniform(op.ptr)]
-    if down is None or not all(is_contiguous(lanes, op) for op in moving):
+    varying = [
+        op for op in all_ops(walk) if isinstance(op, Access) and not lanes.is_uniform(op.ptr)
+    ]
+    if not any(is_contiguous(lanes, op) for op in varying) or (down := lanes_of(walk)) is None:
+        return 0
+    moving = [op for op in varying if not down.is_uniform(op.ptr)]
+    if not all(is_contiguous(lanes, op) for op in moving):
         return 0
     return sum(abs(down.stride(op.ptr) or _ROW_BYTES) >= _ROW_BYTES for op in moving)
 

@@ -1,4 +1,5 @@
-"""What a loop nest would cost with one or another of its loops widened, in rough cycles."""
+"""What a loop nest would cost with one or another of its loops widened, in simple scalar
+operations, of which a core does about three a cycle."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from xdsl.dialects import llvm, scf
 from xdsl.ir import Block, Operation, SSAValue
 
 from pragmacc.analysis.effects import is_division
-from pragmacc.analysis.lanes import Lanes, size_in_memory
+from pragmacc.analysis.lanes import Lanes, fits_a_lane, size_in_memory
 from pragmacc.analysis.storage import bytes_of
 from pragmacc.ir.editing import all_ops, captures, find
 from pragmacc.ir.marks import Mark
@@ -18,6 +19,12 @@ from pragmacc.passes.simd.panels import panels
 from pragmacc.passes.simd.tiles import along_rows
 
 _USUAL_TRIPS = 256
+_GATHERED = 4
+"""For each element."""
+_LATENCY = 10
+"""Of an operation on floats: the least that an iteration takes if the next needs its result."""
+_UNFORESEEN = 8
+"""A branch that depends on data, at its usual rate of misprediction."""
 _MOST_PRIVATE_BYTES = 256 * 1024
 _FREE = ("arith.constant", "arith.index_cast", "llvm.getelementptr", "scf.", "builtin.")
 _CHEAP_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "trunc", "roundeven", "isnan")
@@ -27,11 +34,6 @@ _CHEAP_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "trunc", "rou
 class Machine:
     register_bytes: int
     registers: int
-
-    @property
-    def has_masked_moves(self) -> bool:
-        """NEON and SSE would take a branch for each lane."""
-        return self.register_bytes >= 32
 
     @property
     def has_masks(self) -> bool:
@@ -67,6 +69,15 @@ def own_cost(op: Operation) -> float:
     return 25 if op.name.startswith("math.") and op.name[5:] not in _CHEAP_MATH else 1
 
 
+def scalar_cost(op: Operation, inside: float) -> float:
+    """Without SIMD, given that of one pass over its regions."""
+    if is_loop(op) and any(map(is_float, op.result_types)):
+        inside = max(inside, _LATENCY)
+    if isinstance(op, scf.WhileOp):
+        inside += _UNFORESEEN
+    return own_cost(op) + trips(op) * inside
+
+
 def vector_work(lanes: Lanes, root: Operation) -> float:
     """Of one pass over the ops in `root` that become vector ops."""
     ops = all_ops(root)
@@ -74,15 +85,15 @@ def vector_work(lanes: Lanes, root: Operation) -> float:
 
 
 def lanes_per_register(lanes: Lanes, machine: Machine) -> int:
-    """By the widest number that differs between lanes and is not an index."""
-    sizes = [
-        size_in_memory(value.type)
+    """By the widest number that is loaded, stored or computed for each lane."""
+    values = [
+        value
         for op in all_ops(lanes.loop.body)
         for value in (op.operands[:1] if isinstance(op, llvm.StoreOp) else op.results)
-        if isinstance(op, llvm.LoadOp | llvm.StoreOp) or is_float(value.type)
-        if not lanes.is_uniform(value, *op.operands)
+        if lanes.stride(value) is None or isinstance(op, llvm.StoreOp)
     ]
-    return machine.register_bytes // max(*sizes, 1, 1) if sizes else machine.register_bytes // 8
+    sizes = [size_in_memory(value.type) for value in values if fits_a_lane(value.type)]
+    return machine.register_bytes // max(sizes, default=8)
 
 
 def registers_per_value(lanes: Lanes, machine: Machine) -> int:
@@ -118,14 +129,14 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
     width, count = lanes_per_register(lanes, machine), trips(lanes.loop)
     shared = 1 / registers_per_value(lanes, machine)
     packed = {panel.load for panel in panels(lanes)}
-    tiled = along_rows(lanes) if machine.has_masked_moves else []
+    tiled = along_rows(lanes)
 
     def of_block(block: Block) -> float:
         return sum(map(of_op, block.ops))
 
     def of_op(op: Operation) -> float:
         if op in lanes.serial:
-            return width * (10 if Mark.IN_TURN.on(op) else 20)
+            return width * (16 if Mark.IN_TURN.on(op) else 20)
         if op.regions:
             inner = sum(of_block(block) for region in op.regions for block in region.blocks)
             return trips(op) * (1.25 * inner + 2 if op in lanes.divergent else inner)
@@ -136,8 +147,8 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
             if op in packed or is_contiguous(lanes, op):
                 return 1
             if op in tiled:
-                return 5
-            return 1 + spacing if (spacing := close_spacing(lanes, op)) else 2 * width
+                return 8
+            return 1 + spacing if (spacing := close_spacing(lanes, op)) else _GATHERED * width
         return own_cost(op) * (width if is_division(op) else 1)
 
     return math.ceil(count / width) * of_block(lanes.loop.body.block) + 12 * len(lanes.loop.results)

@@ -8,14 +8,14 @@ from xdsl.dialects.builtin import UnrealizedConversionCastOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from pragmacc.analysis.aliases import never_overlap
-from pragmacc.analysis.effects import accesses
+from pragmacc.analysis.effects import accesses, is_speculatable
 from pragmacc.analysis.lanes import CannotWiden, Lanes, size_in_memory
 from pragmacc.analysis.memory import is_allocated, root_of
 from pragmacc.ir import attributes
 from pragmacc.ir.builder import Builder, Operand, Value
-from pragmacc.ir.editing import all_ops, defined_in
+from pragmacc.ir.editing import all_ops, body_ops, defined_in, move_body, replace
 from pragmacc.ir.types import INDEX
-from pragmacc.ir.values import integer_of
+from pragmacc.ir.values import defining_op, integer_of
 from pragmacc.passes.recomputing import Recomputer
 
 Counted = scf.ForOp | scf.ParallelOp
@@ -101,8 +101,39 @@ def _variable(address: SSAValue) -> SSAValue:
     return address
 
 
+def are_equal(first: SSAValue, second: SSAValue) -> bool:
+    """Whether two values are computed alike from the same things."""
+    x, y = defining_op(first), defining_op(second)
+    if first is second or x is None or y is None:
+        return first is second
+    return (
+        _signature(x, first) == _signature(y, second)
+        and is_speculatable(x)
+        and all(map(are_equal, x.operands, y.operands))
+    )
+
+
+def _signature(op: Operation, result: SSAValue) -> tuple[object, ...]:
+    return op.name, op.properties, result.type, list(op.results).index(result), len(op.operands)
+
+
 def may_change(loop: Operation, address: SSAValue) -> bool:
     return any(each.writes and not are_apart(each.reference, address) for each in accesses(loop))
+
+
+def is_choice(branch: scf.IfOp) -> bool:
+    """Whether it only picks among values that cost little to compute in any case."""
+    ops = [op for region in branch.regions for block in region.blocks for op in body_ops(block)]
+    is_cheap = len(ops) <= 8 and all(op.name.startswith("arith.") for op in ops)
+    return bool(branch.results) and is_cheap and all(map(is_speculatable, ops))
+
+
+def as_selects(branch: scf.IfOp) -> list[SSAValue]:
+    b = Builder.before(branch)
+    arms = [move_body(region.block, b) for region in branch.regions]
+    chosen = [b.select(branch.cond, x, y).ssa for x, y in zip(*arms, strict=True)]
+    replace(branch, chosen)
+    return chosen
 
 
 @contextmanager

@@ -22,18 +22,18 @@ from xdsl.dialects import arith, gpu, llvm, memref, scf
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 
-from pragmacc.analysis.effects import is_division, is_pure, is_speculatable
+from pragmacc.analysis.effects import is_division, is_pure
 from pragmacc.analysis.lanes import affine_terms, weighted_sum
 from pragmacc.diagnostics import Report
 from pragmacc.dialects.segments import set_operands
 from pragmacc.ir import attributes
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import body_ops, defined_in, find, move_body, replace
+from pragmacc.ir.editing import defined_in, find, replace
 from pragmacc.ir.types import INDEX, bit_width, is_integer
 from pragmacc.ir.values import defining_op, integer_of
 from pragmacc.passes.base import Pass
 from pragmacc.passes.recomputing import Recomputer
-from pragmacc.passes.simd.nests import counts_by_one, index_of, outside
+from pragmacc.passes.simd.nests import as_selects, counts_by_one, index_of, is_choice, outside
 
 _STEEPEST = 4
 _LEAST_PERIOD = 64
@@ -70,8 +70,8 @@ class _Slopes:
 
     def _search(self, value: SSAValue, seen: set[SSAValue]) -> None:
         op = defining_op(value)
-        if isinstance(op, scf.IfOp) and defined_in(value, self.loop) and _is_choice(op):
-            op = defining_op(value := _as_selects(op)[op.results.index(value)])
+        if isinstance(op, scf.IfOp) and defined_in(value, self.loop) and is_choice(op):
+            op = defining_op(value := as_selects(op)[op.results.index(value)])
         if op is None or value in seen or not defined_in(value, self.loop):
             return
         seen.add(value)
@@ -141,18 +141,6 @@ class _Choice:
             if not predicate.startswith("u"):
                 return _Choice(predicate, test.lhs, test.rhs, (op.lhs, op.rhs))
         return None
-
-
-def _is_choice(branch: scf.IfOp) -> bool:
-    return all(is_speculatable(op) for region in branch.regions for op in body_ops(region.block))
-
-
-def _as_selects(branch: scf.IfOp) -> list[SSAValue]:
-    b = Builder.before(branch)
-    arms = [move_body(region.block, b) for region in branch.regions]
-    chosen = [b.select(branch.cond, x, y).ssa for x, y in zip(*arms, strict=True)]
-    replace(branch, chosen)
-    return chosen
 
 
 _Span = tuple[Value, Value]

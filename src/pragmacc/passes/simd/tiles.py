@@ -7,43 +7,48 @@ walk keeps its order, as a sum along each row must.
 
 from xdsl.dialects import llvm, scf
 from xdsl.dialects.builtin import i64
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.effects import accesses
 from pragmacc.analysis.lanes import Lanes, size_in_memory
 from pragmacc.dialects import extra
 from pragmacc.ir.builder import Builder, Value
-from pragmacc.ir.editing import find
+from pragmacc.ir.editing import all_ops, find
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.values import integer_of
 from pragmacc.passes.simd.nests import (
     Access,
+    Counted,
     are_apart,
     index_of,
     is_contiguous,
+    is_innermost,
     is_plain,
     lanes_of,
     moved_value,
     outside,
 )
 
-_SHORTEST_WALK = 6
+LONGEST_SIDE = 8
 
 
 def along_rows(lanes: Lanes) -> list[Access]:
     """The accesses that can go through tiles."""
-    return [op for walk in find(lanes.loop.body, scf.ForOp) for op in _along_rows(lanes, walk)]
+    walks = (op for op in all_ops(lanes.loop.body) if isinstance(op, Counted))
+    return [op for walk in walks for op in _along_rows(lanes, walk)]
 
 
-def _along_rows(lanes: Lanes, walk: scf.ForOp) -> list[Access]:
+def _along_rows(lanes: Lanes, walk: Counted) -> list[Access]:
     found = [
         op
         for op in walk.body.block.ops
         if isinstance(op, Access) and is_plain(op) and op.ptr not in lanes.private
         if not lanes.is_uniform(op.ptr) and not is_contiguous(lanes, op)
     ]
-    index, is_short = index_of(walk), (integer_of(walk.ub) or _SHORTEST_WALK) < _SHORTEST_WALK
+    index, is_short = index_of(walk), (integer_of(walk.operands[1]) or LONGEST_SIDE) < LONGEST_SIDE
     if not found or is_short or walk in lanes.divergent or not lanes.is_uniform(index):
+        return []
+    if not is_innermost(walk):
         return []
     along, addresses = lanes_of(walk), outside(walk, given={index: index})
     return [
@@ -65,7 +70,7 @@ def _is_alone(lanes: Lanes, op: Access, walk: Operation) -> bool:
 
 def stage(lanes: Lanes, side: int) -> bool:
     """Rewrites the loop for tiles of `side` elements. False if it has no use for any."""
-    walks = {walk: _along_rows(lanes, walk) for walk in find(lanes.loop.body, scf.ForOp)}
+    walks = {op: _along_rows(lanes, op) for op in find(lanes.loop.body, scf.ForOp)}
     for walk, moves in walks.items():
         if moves:
             _stage(walk, moves, side)
@@ -73,29 +78,35 @@ def stage(lanes: Lanes, side: int) -> bool:
 
 
 def _stage(walk: scf.ForOp, moves: list[Access], side: int) -> None:
-    b, index, (lower, upper, step, *start) = Builder.before(walk), index_of(walk), walk.operands
+    """The steps that fill no tile stay with the old walk."""
+    b, (lower, upper, step, *start) = Builder.before(walk), walk.operands
     tiles = [b.emit(llvm.AllocaOp(b(side, i64).ssa, moved_value(op).type)) for op in moves]
-    with b.fold(lower, upper, side, start) as outer:
-        first, addresses = outer.index, outside(walk, b, {index: outer.index.ssa})
-        count = b.min(b(upper) - first, side)
-        rows = [addresses[op.ptr] for op in moves]
-        for op, tile, row in zip(moves, tiles, rows, strict=True):
+    whole = b(lower) + (b.max(b(upper) - lower, 0) & -side)
+    with b.fold(lower, whole, side, start) as outer:
+        addresses = outside(walk, b, {index_of(walk): outer.index.ssa})
+        copies = [(op, tile, addresses[op.ptr]) for op, tile in zip(moves, tiles, strict=True)]
+        for op, tile, row in copies:
             if isinstance(op, llvm.LoadOp):
-                _copy(b, op, tile, row, count)
-        walk.operands = b.ssa([first, first + count, step, *outer.values])
-        results = outer.index.ssa.owner.parent_op()
-        assert results is not None
-        for old, new in zip(walk.results, results.results, strict=True):
-            old.replace_all_uses_with(new)
-        outer.values = [*map(b, b.place(walk).results)]
-        for op, tile, row in zip(moves, tiles, rows, strict=True):
+                _copy(b, op, tile, row, side)
+        with b.fold(b(0, lower.type), side, 1, outer.values) as inner:
+            places = {
+                op: b.advance(tile, inner.index, moved_value(op).type) for op, tile, _ in copies
+            }
+            given = b.ssa([outer.index + inner.index, *inner.values])
+            names = dict[SSAValue, SSAValue](zip(walk.body.block.args, given, strict=True))
+            *ops, end = walk.body.block.ops
+            for op in ops:
+                copy = b.place(op.clone(names))
+                if isinstance(op, Access) and op in places:
+                    copy.operands[len(op.operands) - 1] = places[op].ssa
+            inner.values = [b(names.get(value, value)) for value in end.operands]
+        outer.values = inner.values
+        for op, tile, row in copies:
             if isinstance(op, llvm.StoreOp):
-                _copy(b, op, row, tile, count)
-    for op, tile in zip(moves, tiles, strict=True):
-        b, element = Builder.before(op), moved_value(op).type
-        op.operands[-1] = b.advance(tile, b(index) - first, element).ssa
+                _copy(b, op, row, tile, side)
+    walk.operands = b.ssa([whole, upper, step, *outer.values])
 
 
-def _copy(b: Builder, op: Access, target: Value, source: Value, count: Value) -> None:
-    bytes = b.cast(count, i64) * size_in_memory(moved_value(op).type)
+def _copy(b: Builder, op: Access, target: Value, source: Value, count: int) -> None:
+    bytes = b(count * size_in_memory(moved_value(op).type), i64)
     Mark.TILE.put(b.insert(extra.MemcpyOp(target.ssa, source.ssa, bytes.ssa)))

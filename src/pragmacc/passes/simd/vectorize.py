@@ -8,6 +8,8 @@ from pragmacc.passes.lowering.allocations import LowerAllocations
 from pragmacc.passes.simd.accumulations import PromoteAccumulations
 from pragmacc.passes.simd.bands import BandLoops
 from pragmacc.passes.simd.complex_parts import SplitComplex
+from pragmacc.passes.simd.exits import SimplifyExits
+from pragmacc.passes.simd.independence import FindIndependence
 from pragmacc.passes.simd.interchange import InterchangeLoops
 from pragmacc.passes.simd.widen import WidenLoops
 
@@ -23,9 +25,11 @@ class Vectorize(Pipeline):
 
     def passes(self) -> list[Pass]:
         return [
+            SimplifyExits(),
             SplitComplex(),
             Canonicalize(),
             PromoteAccumulations(),
+            FindIndependence(),
             InterchangeLoops(),
             BandLoops(),
             WidenLoops(self.register_bytes, self.registers),

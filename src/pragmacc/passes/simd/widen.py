@@ -75,7 +75,7 @@ def _choose(
         inner_cost, loops = _choose(inner, machine, report)
         cost += inner_cost
         chosen += loops
-    cost = costs.own_cost(op) + costs.trips(op) * cost
+    cost = costs.scalar_cost(op, cost) if not chosen else costs.trips(op) * cost
     if not isinstance(op, scf.ParallelOp):
         return cost, chosen
     try:
@@ -106,7 +106,7 @@ def _widen(loop: scf.ParallelOp, machine: costs.Machine, rows: int, report: Repo
         wide = narrow
     if _stage_tiles(lanes, machine):
         lanes, wide = Lanes(loop), narrow
-    elif wide > narrow or not machine.has_masks:
+    else:
         whole = lower + (b.max(upper - lower, 0) & -wide)
         totals, lower = (
             _run(Wide(b, lanes, wide, machine), lower, whole, totals, masked=False),
@@ -118,8 +118,7 @@ def _widen(loop: scf.ParallelOp, machine: costs.Machine, rows: int, report: Repo
 
 
 def _stage_tiles(lanes: Lanes, machine: costs.Machine) -> bool:
-    side = min(costs.lanes_per_register(lanes, machine), 8)
-    return machine.has_masked_moves and tiles.stage(lanes, side)
+    return tiles.stage(lanes, min(costs.lanes_per_register(lanes, machine), tiles.LONGEST_SIDE))
 
 
 def _widen_packed(loop: scf.ParallelOp, machine: costs.Machine, report: Report) -> None:

@@ -7,11 +7,13 @@
 // CHECK:       call @pragmacc_unmap(%{{.*}}, %c0_i64,
 // CHECK:       call @pragmacc_unmap(%{{.*}}, %c2_i64,
 // CHECK-LABEL: @only_read
-// CHECK:       acc.kernel_environment {
 // CHECK:       builtin.unrealized_conversion_cast %arg0 :
-// CHECK:       call @pragmacc_unmap(%{{.*}}, %c256_i64,
+// CHECK:       call @pragmacc_map(%{{[0-9]+}}, [[READ:%[0-9]+]],
 // CHECK:       builtin.unrealized_conversion_cast %arg1 :
-// CHECK:       call @pragmacc_unmap(%{{.*}}, %c258_i64,
+// CHECK:       call @pragmacc_map(%{{[0-9]+}}, [[WRITTEN:%[0-9]+]],
+// CHECK:       acc.kernel_environment {
+// CHECK:       call @pragmacc_unmap(%{{.*}}, [[READ]], %c256_i64,
+// CHECK:       call @pragmacc_unmap(%{{.*}}, [[WRITTEN]], %c258_i64,
 
 func.func @region(%p: !llvm.ptr) {
   %out = acc.create varPtr(%p : !llvm.ptr) varType(f64) -> !llvm.ptr {dataClause = #acc<data_clause acc_copyout>}

@@ -183,7 +183,10 @@ class Dependence:
 
 def _separation(first: _Reach, second: _Reach, counter: Counter) -> list[Polynomial] | None:
     """One dimension that tells the elements apart is enough."""
-    dimensions = zip(first.place.subscripts or (), second.place.subscripts or (), strict=False)
+    one, other = first.place, second.place
+    dimensions = list(zip(one.subscripts or (), other.subscripts or (), strict=False))
+    if [span for span, _ in one.rows] == [span for span, _ in other.rows]:
+        dimensions += [(a, b) for (_, a), (_, b) in zip(one.rows, other.rows, strict=True)]
     found = [
         separation(
             Subscript(a, first.place.size, first.counters),

@@ -6,7 +6,7 @@ its dimension. A scalar in memory stands for the value that was last stored in i
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 from xdsl.dialects import cf, llvm, memref, scf
 from xdsl.dialects.builtin import DYNAMIC_INDEX, DenseArrayBase, IntegerType, StridedLayoutAttr
@@ -26,6 +26,7 @@ from pragmacc.analysis.variables import (
 )
 from pragmacc.dialects import acc
 from pragmacc.ir.editing import all_ops, defined_in
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import (
     as_memref,
     bit_width,
@@ -70,6 +71,8 @@ class Place:
     subscripts: tuple[Polynomial, ...] | None
     """None if it may be anywhere in the base."""
     size: int = 1
+    rows: tuple[tuple[int, Polynomial], ...] = ()
+    """The offset again, as a part for each dimension of an array, with the bytes that it spans."""
 
 
 @dataclass(frozen=True)
@@ -261,13 +264,26 @@ class Indices:
         ]
 
     def _bytes(self, pointer: SSAValue, layout: tuple[int, int] | None) -> Place:
-        offset = Polynomial()
+        offset, part = Polynomial(), Polynomial()
+        rows: list[tuple[int, Polynomial]] = []
         while isinstance(op := (base := self._base(pointer)).value.owner, llvm.GEPOp):
             indices = self._mixed(op.rawConstantIndices, op.ssa_indices, llvm.GEP_USE_SSA_VAL)
             if (step := _offset_in(op.elem_type, indices)) is None:
                 break
-            offset, pointer = offset + step, op.ptr
-        return Place(base, (offset,), layout[0]) if layout else Place(base, None)
+            offset, part, pointer = offset + step, part + step, op.ptr
+            if span := Mark.IN_ROW.text(op):
+                rows.append((int(span), part))
+                part = Polynomial()
+        rows.append((0, part))
+        # Rows are apart only if whatever chooses among them steps by whole ones.
+        is_whole = all(
+            factor % span == 0
+            for (span, _), (_, x) in pairwise(rows)
+            for factor in x.terms.values()
+        )
+        if layout is None:
+            return Place(base, None)
+        return Place(base, (offset,), layout[0], tuple(rows) if rows[1:] and is_whole else ())
 
 
 def _arithmetic(name: str, operands: list[Polynomial]) -> Polynomial | None:

@@ -31,6 +31,8 @@ class Mark(StrEnum):
     """On `scf.execute_region`: SIMD lanes run it one after another."""
     UNROLLED = "pragmacc.unrolled"
     """On an `scf.for` with constant bounds: LLVM writes out all its iterations."""
+    IN_ROW = "pragmacc.in_row"
+    """On `llvm.getelementptr`: it stays in the row that its pointer begins, of this many bytes."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

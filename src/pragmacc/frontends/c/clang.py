@@ -282,7 +282,7 @@ class Parser:
         symbol.is_restrict = canonical.is_restrict_qualified()
         symbol.register = cursor.extent.start.offset if storage == "REGISTER" else None
         if symbol.is_parameter and isinstance(symbol.type, Array):
-            length = canonical.spelling.partition("[")[2].partition("]")[0]
+            length = _Facts(self, cursor).text.partition("[")[2].partition("]")[0]
             symbol.is_const, symbol.is_restrict = False, "restrict" in length
             symbol.extent = symbol.type.length
             if symbol.type.is_variable and (lengths := _children(cursor)):
@@ -361,7 +361,7 @@ def _size(type: Any) -> int | None:
 
 def _operator(kind: Kind, facts: _Facts, children: list[Node]) -> Node:
     words, arity = (_UNARY, "Unary") if kind is Kind.UNARY else (_BINARY, "Binary")
-    word = words.split()[_call(f"getCursor{arity}OperatorKind", facts.cursor)]
+    word = words.split()[int(_call(f"getCursor{arity}OperatorKind", facts.cursor))]
     if word == "__extension__":
         return children[0]
     assigns = word.endswith("=") and word not in ("==", "!=", "<=", ">=")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i1
 
 from pragmacc.frontends.c import types, values
@@ -15,6 +16,7 @@ from pragmacc.frontends.c.types import Array, Complex, Int, Pointer, Record, Sca
 from pragmacc.frontends.c.values import COMPARISONS, Typed, convert
 from pragmacc.frontends.directives import at
 from pragmacc.ir.builder import Value
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import POINTER
 
 _PARTS = ("__real__", "__imag__")
@@ -37,11 +39,7 @@ def _place(code: Code, node: Node) -> Place:
         case Kind.MEMBER:
             return _member(code, node)
         case Kind.SUBSCRIPT:
-            base, index = node.children[:: -1 if isinstance(node[0].type, Int) else 1]
-            pointer = value(code, base)
-            if not isinstance(pointer.type, Pointer):
-                raise node.error("device code cannot use GNU's vector types")
-            return _pointee(values.advance(b, pointer, wide(code, index)))
+            return _element(code, node)
         case Kind.UNARY if node.word == "*":
             return _pointee(value(code, node[0]))
         case Kind.UNARY if node.word in _PARTS:
@@ -60,6 +58,36 @@ def _place(code: Code, node: Node) -> Place:
                 if isinstance(result.type, Record)
                 else fixed(result)
             )
+
+
+def _element(code: Code, node: Node) -> Memory:
+    """`a[i][j]` stays in its row. Programs do reach others by `a[0][k]`, or from `&a[i][j]`."""
+    base, index = node.children[:: -1 if isinstance(node[0].type, Int) else 1]
+    pointer, row = value(code, base), base.bare
+    if not isinstance(pointer.type, Pointer):
+        raise node.error("device code cannot use GNU's vector types")
+    element = values.advance(code.b, pointer, wide(code, index))
+    is_row = (
+        row.kind is Kind.SUBSCRIPT and isinstance(row.type, Array) and row[1].constant() is None
+    )
+    op = element.value.ssa.owner
+    if (
+        is_row
+        and _is_accessed(node)
+        and row.type.size
+        and isinstance(op, llvm.GEPOp)
+        and op.ptr is pointer.value.ssa
+    ):
+        Mark.IN_ROW.put(op, str(row.type.size))
+    return _pointee(element)
+
+
+def _is_accessed(node: Node) -> bool:
+    """Whether an lvalue is only read or written, so that no pointer into it remains."""
+    user = next(each for each in node.ancestors() if each.bare is not node)
+    if isinstance(node.type, Array | Record) and user.kind in (Kind.SUBSCRIPT, Kind.MEMBER):
+        return _is_accessed(user)
+    return not isinstance(node.type, Array) and not (user.kind is Kind.UNARY and user.word == "&")
 
 
 def _pointee(pointer: Typed) -> Memory:

@@ -87,7 +87,7 @@ def make_private(code: Code, directive: Written, counters: Collection[Symbol] = 
     for clause in normalized(directive).all("private"):
         for reference in clause.variables:
             path = path_of(reference)
-            if is_declared_again(clause, reference) and path not in ((x,) for x in counters):
+            if is_declared_again(clause, reference) and not (path[0] in counters and not path[1:]):
                 bound = code.bindings.get(path)
                 type = bound.type if bound else code.outside.type_of(reference.base.node)
                 code.bindings[path] = code.local(type, reference.base.text)

@@ -42,6 +42,7 @@ from pragmacc.frontends.directives import (
     Argument,
     Clause,
     Evaluated,
+    EvaluatedClause,
     Mapping,
     Section,
     Variable,
@@ -106,7 +107,7 @@ class ComputeRegion:
         evaluated = self.directive.with_clauses(clauses).evaluated(
             self._variables, self.mappings.number
         )
-        wholes = [Clause[Variable, int]("copy", variables=(each,)) for each in self._wholes()]
+        wholes = [EvaluatedClause("copy", variables=(each,)) for each in self._wholes()]
         return evaluated.with_clauses([*wholes, *evaluated.clauses])
 
     def _variables(self, clause: WrittenClause, reference: Reference) -> list[Variable]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 from pragmacc.diagnostics import Diagnostic, Position, Rejected, error
@@ -97,11 +98,11 @@ Path = tuple[Symbol, *tuple[str, ...]]
 class Facts(Protocol):
     """What only the parser can tell about a node, and is asked for seldom."""
 
-    @property
+    @cached_property
     def type(self) -> Type: ...
-    @property
+    @cached_property
     def start(self) -> int: ...
-    @property
+    @cached_property
     def end(self) -> int: ...
     @property
     def is_volatile(self) -> bool: ...

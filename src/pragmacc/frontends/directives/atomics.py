@@ -43,13 +43,13 @@ def atomic_capture(
     wanted: Literal["old", "new"],
 ) -> Value:
     """Updates `x`, or writes a value to it, and answers with what it held before or holds after."""
-    if isinstance(change, SSAValue) and wanted == "new":
+    if not callable(change) and wanted == "new":
         atomic_write(b, x, change)
         return b(change)
     seen = _temporary(b, x, type)
     body = b.insert(acc.AtomicCaptureOp()).region.block
     with b.inside(body, body.last_op):
-        if isinstance(change, SSAValue):
+        if not callable(change):
             atomic_write(b, x, change)
         else:
             atomic_update(b, x, type, change)

@@ -58,7 +58,7 @@ class DirectiveBuilder:
 
     def __init__(self, symbols: Symbols) -> None:
         self.symbols = symbols
-        self._recipes = Recipes(symbols)
+        self.recipes = Recipes(symbols)
 
     @contextmanager
     def construct(self, b: Builder, directive: Evaluated) -> Generator[Operation]:
@@ -124,36 +124,17 @@ class DirectiveBuilder:
         with at(b, directive.position):
             op = _statement(b, directive)
             _set_clauses(b, op, directive, *_QUEUES)
-            mappings = list(Mapping.each_of(directive))
-            start = Mapping.find if directive.name == "exit data" else Mapping.enter
-            entries = [start(each, b, structured=False) for each in mappings]
-            for entry in entries:
-                acc.ASYNC.copy(op, entry)
-                acc.DATA.add(op, entry.acc_var)
-            b.insert(op)
-            if directive.name != "enter data":
-                for mapping, entry in zip(mappings, entries, strict=True):
-                    mapping.leave(b, entry)
+            carry_out(b, op, list(Mapping.each_of(directive)))
 
     def begin(self, b: Builder, directive: Evaluated) -> None:
         """The start of a `data` construct whose body is not IR, as in C's host code."""
-        with at(b, directive.position), b.when(condition(b, directive) or 1):
-            queues = _queues(b, directive)
-            for wait in acc.WAIT.entries(queues).values():
-                b.insert(acc.WaitOp(wait, async_=acc.ASYNC.get(queues)))
-            for mapping in sorted(Mapping.each_of(directive), key=_order_of_entry):
-                acc.ASYNC.copy(queues, mapping.enter(b))
-            queues.drop_all_references()
+        with at(b, directive.position):
+            begin_data(b, _data(b, directive), list(Mapping.each_of(directive)))
 
     def end(self, b: Builder, directive: Evaluated) -> None:
         """The end of what `begin` started, with the same values in its clauses."""
-        with at(b, directive.position), b.when(condition(b, directive) or 1):
-            queues = _queues(b, directive)
-            for mapping in sorted(Mapping.each_of(directive), key=_order_of_exit):
-                if mapping.has_exit:
-                    acc.ASYNC.copy(queues, entry := mapping.find(b))
-                    mapping.leave(b, entry)
-            queues.drop_all_references()
+        with at(b, directive.position):
+            end_data(b, _data(b, directive), list(Mapping.each_of(directive)))
 
     def routine(self, directive: Evaluated, function: func.FuncOp) -> None:
         """Makes a function of the module a routine. The word of `bind` is another's symbol."""
@@ -179,7 +160,7 @@ class DirectiveBuilder:
                 operator = REDUCTIONS[clause.words[0]] if clause.words else None
                 if variable.unsigned and operator in ("max", "min"):
                     operator = f"u{operator}"
-                self._recipes.generate(entry, operator)
+                self.recipes.generate(entry, operator)
                 operands.add(op, entry.acc_var)
 
 
@@ -187,6 +168,38 @@ def condition(b: Builder, directive: Evaluated, name: str = "if") -> SSAValue | 
     clause = directive.get(name)
     value = clause.argument() if clause else None
     return None if value is None else b(value, i1).ssa
+
+
+def carry_out(b: Builder, op: Operation, mappings: Sequence[Mapping]) -> None:
+    """Inserts a directive that has no body, with these data clauses."""
+    start = Mapping.find if isinstance(op, acc.ExitDataOp) else Mapping.enter
+    entries = [start(each, b, structured=False) for each in mappings]
+    for entry in entries:
+        acc.ASYNC.copy(op, entry)
+        acc.DATA.add(op, entry.acc_var)
+    b.insert(op)
+    if not isinstance(op, acc.EnterDataOp):
+        for mapping, entry in zip(mappings, entries, strict=True):
+            mapping.leave(b, entry)
+
+
+def begin_data(b: Builder, op: Operation, mappings: Sequence[Mapping]) -> None:
+    """`op` is in no block. It only holds the construct's `if`, `async` and `wait`."""
+    with b.when(acc.if_condition(op) or 1):
+        for wait in acc.WAIT.entries(op).values():
+            b.insert(acc.WaitOp(wait, async_=acc.ASYNC.get(op)))
+        for mapping in sorted(mappings, key=_order_of_entry):
+            acc.ASYNC.copy(op, mapping.enter(b))
+    op.drop_all_references()
+
+
+def end_data(b: Builder, op: Operation, mappings: Sequence[Mapping]) -> None:
+    with b.when(acc.if_condition(op) or 1):
+        for mapping in sorted(mappings, key=_order_of_exit):
+            if mapping.has_exit:
+                acc.ASYNC.copy(op, entry := mapping.find(b))
+                mapping.leave(b, entry)
+    op.drop_all_references()
 
 
 def _order_of_entry(mapping: Mapping) -> tuple[bool, bool]:
@@ -199,9 +212,8 @@ def _order_of_exit(mapping: Mapping) -> tuple[bool, bool]:
     return not _order_of_entry(mapping)[0], mapping.clause.name in ("copy", "copyout")
 
 
-def _queues(b: Builder, directive: Evaluated) -> Operation:
-    """An op that is in no block, to hold the directive's `async` and `wait` for each device."""
-    op = acc.DataOp()
+def _data(b: Builder, directive: Evaluated) -> Operation:
+    op = acc.DataOp(if_=condition(b, directive))
     _set_clauses(b, op, directive, *_QUEUES)
     return op
 

@@ -15,6 +15,7 @@ COMMANDS = {
     "emit": "print a program at one stage of compilation",
     "explain": "say how each loop and variable was mapped, and why",
     "cc": "compile and link C, with the flags of gcc",
+    "fc": "compile and link Fortran, with the flags of flang or gfortran",
     "devices": "list the devices, and why one cannot run",
     "opt": "run passes over MLIR text",
 }
@@ -43,6 +44,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def cc() -> int:
     """The `pragmacc-cc` command, for build systems that want a compiler's name in one word."""
     return main(["cc", *sys.argv[1:]])
+
+
+def fc() -> int:
+    """The `pragmacc-fc` command."""
+    return main(["fc", *sys.argv[1:]])
 
 
 def _fail(message: str) -> int:

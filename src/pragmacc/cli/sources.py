@@ -16,9 +16,11 @@ from pragmacc.runtime.devices import DEVICES, get_device_type
 if TYPE_CHECKING:
     from pragmacc.driver.explanation import Explanation
 
-_LANGUAGES = {".mlir": "mlir", ".py": "python", ".c": "c"}
+_LANGUAGES = {".mlir": "mlir", ".py": "python", ".c": "c", ".f90": "fortran", ".f": "fortran"}
 """The module of `cli.languages` for each suffix. A file with any other is MLIR text."""
-_NOT_YET = {".cpp": "C++", ".cc": "C++", ".cxx": "C++", ".f90": "Fortran", ".f": "Fortran"}
+_NOT_YET = {".cpp": "C++", ".cc": "C++", ".cxx": "C++"}
+_FORTRAN = (".for", ".ftn", ".f77", ".fpp", ".f95", ".f03", ".f08", ".f18")
+"""Its rarer suffixes."""
 
 
 class Language(Protocol):
@@ -49,5 +51,5 @@ def language_of(file: str) -> Language:
     suffix = Path(file).suffix.lower()
     if name := _NOT_YET.get(suffix):
         raise Error(f"{file}: this version does not compile {name}")
-    module = import_module(f"pragmacc.cli.languages.{_LANGUAGES.get(suffix, 'mlir')}")
-    return cast(Language, module)
+    name = "fortran" if suffix in _FORTRAN else _LANGUAGES.get(suffix, "mlir")
+    return cast(Language, import_module(f"pragmacc.cli.languages.{name}"))

@@ -43,7 +43,7 @@ def fetch(key: object) -> object | None:
     name = _name_of(key)
     if name not in _in_memory:
         try:
-            path = _folder() / name
+            path = folder() / name
             data = path.read_bytes()
         except OSError:
             return None
@@ -60,13 +60,13 @@ def store(key: object, value: object, *, on_disk: bool = True) -> None:
     _in_memory[name] = value
     if not on_disk:
         return
-    data, folder = pickle.dumps(value), _folder()
-    partial = folder / f"{os.urandom(8).hex()}.partial{_SUFFIX}"
+    data = pickle.dumps(value)
+    partial = folder() / f"{os.urandom(8).hex()}.partial{_SUFFIX}"
     with contextlib.suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             partial.write_bytes(hashlib.sha256(data).digest() + data)
-            partial.replace(folder / name)
+            partial.replace(folder() / name)
         finally:
             partial.unlink(missing_ok=True)
         if name.startswith("0"):
@@ -81,7 +81,7 @@ def remembered(key: object, make: Callable[[], T]) -> T:
 
 def trim() -> None:
     """It reads the whole folder, so only one `store` in sixteen does it."""
-    entries = [(path.stat(), path) for path in _folder().glob(f"*{_SUFFIX}")]
+    entries = [(path.stat(), path) for path in folder().glob(f"*{_SUFFIX}")]
     total = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
         total += status.st_size
@@ -89,7 +89,7 @@ def trim() -> None:
             path.unlink(missing_ok=True)
 
 
-def _folder() -> Path:
+def folder() -> Path:
     if chosen := os.environ.get("PRAGMACC_CACHE_DIR"):
         return Path(chosen)
     home = os.path.expanduser("~/.cache")  # noqa: PTH111 (Path's raises without a home)
@@ -111,8 +111,8 @@ def _installation() -> str:
     return hashlib.sha256(ascii((sys.version, _cpu(), libraries, stamps)).encode()).hexdigest()
 
 
-def _sources(folder: str) -> Iterator[str]:
-    for entry in os.scandir(folder):
+def _sources(path: str) -> Iterator[str]:
+    for entry in os.scandir(path):
         if entry.name.endswith((".py", ".ll", ".so")):
             yield entry.path
         elif entry.name != "__pycache__" and entry.is_dir():

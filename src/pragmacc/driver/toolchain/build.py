@@ -31,15 +31,16 @@ def _build_in(folder: Path, language: Language) -> None:
     _check_output(language)
     replaced: dict[Input, Input | None] = {}
     for number, source in enumerate(command.inputs):
-        if (text := language.read(source)) is None:
-            continue
-        from pragmacc.driver.startup import lazy_definitions
-
         output = str(folder / f"{number}.o") if links else command.output_for(source)
-        with lazy_definitions():
-            from pragmacc.driver.toolchain.objects import compile_source
+        if (text := language.read(source)) is not None:
+            from pragmacc.driver.startup import lazy_definitions
 
-            compile_source(language, source, text, output, folder)
+            with lazy_definitions():
+                from pragmacc.driver.toolchain.objects import compile_source
+
+                compile_source(language, source, text, output, folder)
+        elif not language.compile_in_turn(source, Mode.OBJECT if links else command.mode, output):
+            continue
         replaced[source] = Input(output) if links else None
     words = [*language.flags(), *command.words(replaced)]
     if links:

@@ -8,24 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pragmacc.driver.toolchain.command import Command, Input, Mode, Step, naming
-from pragmacc.driver.toolchain.host import Host, show
+from pragmacc.driver.toolchain.host import c_compiler, show
 from pragmacc.driver.toolchain.language import Language, Lifted
-from pragmacc.driver.toolchain.link import RUNTIME
+from pragmacc.driver.toolchain.link import OPENACC_VERSION, RUNTIME
 from pragmacc.errors import Error
 
 if TYPE_CHECKING:
     from pragmacc.diagnostics import Report
 
-OPENACC_VERSION = 202211
-
-_LANGUAGES = {
-    ".c": "c",
-    ".i": "cpp-output",
-    **dict.fromkeys((".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii", ".mm"), "c++"),
-    **dict.fromkeys((".hh", ".hpp", ".hxx", ".cu"), "c++"),
-    **dict.fromkeys((".f", ".for", ".f90", ".f95", ".f03", ".f08"), "f95"),
-    **dict.fromkeys((".F", ".FOR", ".F90", ".F95", ".F03", ".F08"), "f95"),
-}
 _REFUSED = {"c++": "C++", "f77": "Fortran", "f95": "Fortran"}
 """By a part of the name. The host compiler would take them, and ignore their directives."""
 
@@ -42,25 +32,25 @@ _NEITHER_MACRO_NOR_POSITION = re.compile(rb"^(?!#define |#undef |# \d|_Acc ).+",
 
 class C(Language):
     def __init__(self, command: Command) -> None:
-        super().__init__(command, Host("PRAGMACC_HOST_CC", "cc"))
+        super().__init__(command, c_compiler())
         for source in command.inputs:
             for part, name in _REFUSED.items():
-                if part in _language_of(source):
+                if part in source.language_name:
                     raise Error(f"{source.path}: this is {name}, and pragmacc cc compiles only C")
 
     def flags(self) -> list[str]:
         """clang warns of these if all that it has to compile is assembly or preprocessed."""
-        paths = [each.path for each in self.command.inputs if _language_of(each) != "cpp-output"]
+        paths = [each.path for each in self.command.inputs if each.language_name != "cpp-output"]
         if all(path.endswith(".s") for path in paths):
             return []
         return [f"-D_OPENACC={OPENACC_VERSION}", "-isystem", str(RUNTIME / "include")]
 
     def read(self, source: Input) -> bytes | None:
-        if _language_of(source) == "cpp-output":
+        if source.language_name == "cpp-output":
             is_piped = source.path == "-"
             text = self.host.standard_input if is_piped else Path(source.path).read_bytes()
             return text if _DIRECTIVE.search(text) else None
-        if _language_of(source) != "c":
+        if source.language_name != "c":
             return None
         flags = [*self.flags(), *self.command.flags(Step.PREPROCESS), *self._dependencies(source)]
         result = self.host.ask(["-E", "-dD", *flags, *naming(source)])
@@ -118,10 +108,6 @@ class C(Language):
         """Without link-time optimization, whose objects cannot be merged with ours."""
         flags = [*self.command.flags(Step.COMPILE), "-fno-lto"]
         self.host.run([mode.value, *flags, "-o", output, "-x", "cpp-output", "-"], text)
-
-
-def _language_of(source: Input) -> str:
-    return source.language or _LANGUAGES.get(Path(source.path).suffix, "")
 
 
 def _with_clauses(text: bytes, clauses: list[bytes]) -> bytes:

@@ -35,10 +35,25 @@ class Option(NamedTuple):
     steps: Step
 
 
+_LANGUAGES = {
+    ".c": "c",
+    ".i": "cpp-output",
+    **dict.fromkeys((".cc", ".cp", ".cxx", ".cpp", ".CPP", ".c++", ".C", ".ii", ".mm"), "c++"),
+    **dict.fromkeys((".hh", ".hpp", ".hxx", ".cu"), "c++"),
+    **dict.fromkeys((".f", ".for", ".ftn", ".f77", ".f90", ".f95", ".f03", ".f08", ".f18"), "f95"),
+    **dict.fromkeys((".F", ".FOR", ".FTN", ".fpp", ".F90", ".F95", ".F03", ".F08", ".F18"), "f95"),
+}
+
+
 class Input(NamedTuple):
     path: str
     language: str | None = None
     """What an -x before it says."""
+
+    @property
+    def language_name(self) -> str:
+        """As -x would say it; empty for objects and libraries."""
+        return self.language or _LANGUAGES.get(Path(self.path).suffix, "")
 
 
 DEVICES = {name: name for name in ("host", "multicore", "nvidia", "sim", "check")} | {
@@ -65,6 +80,8 @@ _WITH_A_VALUE = (
 
 
 class Command:
+    WITH_A_VALUE: Sequence[str] = _WITH_A_VALUE.split()
+
     def __init__(self, argv: Sequence[str]) -> None:
         self.items: list[Option | Input] = []
         """For the host compiler, in order."""
@@ -76,7 +93,7 @@ class Command:
         self._language: str | None = None
         words = _with_response_files(argv, ())
         for word in words:
-            if word not in _WITH_A_VALUE.split():
+            if word not in self.WITH_A_VALUE:
                 self._take(word)
             elif (value := next(words, None)) is not None:
                 self._take(word, value)

@@ -61,6 +61,10 @@ class Host:
         return result
 
 
+def c_compiler() -> Host:
+    return Host("PRAGMACC_HOST_CC", "cc")
+
+
 def shell_status(status: int) -> int:
     """`subprocess` gives a signal as a negative number."""
     return status if status >= 0 else 128 - status

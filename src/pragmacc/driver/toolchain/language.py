@@ -49,6 +49,10 @@ class Language(ABC):
     def read(self, source: Input) -> bytes | None:
         """What `lift` takes, or None for a file without directives. It imports no compiler."""
 
+    def compile_in_turn(self, source: Input, mode: Mode, output: str) -> bool:
+        """Compiles a file without directives, if it cannot wait for the others, and says so."""
+        return False
+
     @abstractmethod
     def print_preprocessed(self) -> None:
         """Does what -E asks for."""

@@ -12,6 +12,7 @@ from pragmacc.driver.toolchain.command import Command
 from pragmacc.driver.toolchain.host import Host
 from pragmacc.driver.toolchain.records import Record, records_in
 
+OPENACC_VERSION = 202211
 RUNTIME = Path(__file__).parents[2] / "runtime"
 LIBRARY = RUNTIME / "libpragmacc.so"
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pragmacc.backends.cpu import KNOWN_CPUS, Cpu
 from pragmacc.driver.toolchain.command import Command, Step
-from pragmacc.driver.toolchain.host import Host
+from pragmacc.driver.toolchain.host import c_compiler
 
 _V2 = frozenset({"sse3", "ssse3", "sse4.1", "sse4.2", "popcnt"})
 _V3 = _V2 | {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"}
@@ -14,12 +14,12 @@ _LEVELS = {"x86-64-v4": _V4, "x86-64-v3": _V3, "x86-64-v2": _V2}
 _USEFUL = _V4 | {"fma4", "avx512vbmi", "avx512vbmi2", "avx512vpopcntdq", "avx512fp16"}
 
 
-def cpu_for(command: Command, host: Host) -> Cpu:
-    """The host compiler knows every name that -march takes, and its macros tell the features."""
+def cpu_for(command: Command) -> Cpu:
+    """The C compiler knows every name that -march takes, and its macros tell the features."""
     if command.setting("-march") in (None, "native"):
         return Cpu.chosen()
     flags = [each for each in command.flags(Step.COMPILE) if re.match("-m(?!llvm)", each)]
-    macros = host.ask(["-E", "-dM", *flags, "-x", "c", "-"], b"").stdout.decode()
+    macros = c_compiler().ask(["-E", "-dM", *flags, "-x", "c", "-"], b"").stdout.decode()
     names = {name.lower().replace("_", ".") for name in re.findall(r"#define __(\w+)__ ", macros)}
     if "aarch64" in names:
         return KNOWN_CPUS["armv8-a"]

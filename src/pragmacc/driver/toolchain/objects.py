@@ -35,7 +35,7 @@ def settings_of(language: Language) -> Settings:
     return Settings(
         list(dict.fromkeys(["host", *(command.devices or ["multicore"]), *optional])),
         optional,
-        cpu_for(command, language.host),
+        cpu_for(command),
         fma=command.setting("-ffp-contract") != "off",
         shows_remarks=command.shows_remarks,
         shows_warnings=not command.says("-w"),

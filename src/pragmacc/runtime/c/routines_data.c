@@ -6,9 +6,6 @@
 enum { NOW = PRAGMACC_ASYNC_SYNC, IN = PRAGMACC_TO_DEVICE, OUT = PRAGMACC_TO_HOST };
 enum { FINAL = PRAGMACC_FINALIZE };
 
-/* Sites without a position, so that errors say which routine was given the data. */
-#define SITE(routine) "\0" routine "()"
-
 /* A null pointer has no bytes, whatever the size. */
 #define SECTION_OF(data, bytes) {data, data ? (int64_t)bytes : 0, 0}
 

@@ -16,6 +16,7 @@
 
 enum { MOST_VALUES = 256, MOST_WORDS = 2048, NAME_BYTES = 16 };
 enum { DENSE = 1, ROWS = 2, COLUMNS = 4, READ_ONLY = 8, ON_DEVICE = 16 };
+enum { FIRST_ONE = 32, MOST_ONES = 3 }; /* a flag for each leading axis of one element */
 enum { FAILED = -1, UNKNOWN, KNOWN };
 
 static struct {
@@ -93,6 +94,7 @@ static int read_array(arguments *all, PyArrayObject *value, unsigned char flags)
     int64_t stride = shape[i] > 1 && !is_empty ? strides[i] : dense;
     if (stride & (type.size - 1)) return UNKNOWN;
     if (stride != dense) flags &= ~DENSE;
+    if (shape[i] == 1 && rank > 1 && i < MOST_ONES) flags |= FIRST_ONE << i;
     words[2 + i] = shape[i];
     words[2 + rank + i] = stride >> __builtin_ctz(type.size);
     *(stride < 0 ? &reach.low : &reach.high) += (shape[i] - 1) * stride;

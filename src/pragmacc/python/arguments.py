@@ -19,7 +19,7 @@ DEVICE_BYTES = 16
 """A key begins with the device's name, and then has a `_CODE` for each value."""
 _CODE = struct.Struct("ccBBB")
 _LAYOUTS = {1: Layout.DENSE, 2: Layout.ROWS, 4: Layout.COLUMNS, 0: Layout.STRIDED}
-_READ_ONLY, _ON_DEVICE = 8, 16
+_READ_ONLY, _ON_DEVICE, _FIRST_ONE = 8, 16, 32
 
 
 class Constant(int):
@@ -105,7 +105,8 @@ def types_in(key: bytes) -> tuple[tuple[Type, ...], frozenset[int]]:
         if flags & _ON_DEVICE:
             on_device.add(position)
         layout = next(layout for bit, layout in _LAYOUTS.items() if flags & bit == bit)
-        return Array(dtype, rank, layout, bool(flags & _READ_ONLY))
+        ones = tuple(axis for axis in range(rank) if flags & _FIRST_ONE << axis)
+        return Array(dtype, rank, layout, bool(flags & _READ_ONLY), ones)
 
     return cast(Tuple, read()).items, frozenset(on_device)
 

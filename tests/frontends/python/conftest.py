@@ -9,8 +9,24 @@ import numpy as np
 import pytest
 
 import pragmacc as acc
+from pragmacc.dialects.verifier import verify
+from pragmacc.driver import function_compiler
+from pragmacc.driver.source import Source
+from pragmacc.frontends.python.translate import translate
 
 DEVICES = ("host", "multicore", "sim")
+
+
+@pytest.fixture(autouse=True)
+def verify_only_the_translation(monkeypatch):
+    """Verifying after every pass as well would take three times as long."""
+
+    def checked(*arguments):
+        verify((translation := translate(*arguments)).module)
+        return translation
+
+    monkeypatch.setattr(function_compiler, "translate", checked)
+    monkeypatch.setattr(Source, "verifies_passes", False)
 
 
 def assert_same(got, expected, tolerance=0.0, where="the result"):

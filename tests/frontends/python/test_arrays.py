@@ -61,6 +61,16 @@ def test_expressions_broadcast_and_keep_types(agree):
     assert agree(f, a, x, np.array([0, 3, 1], np.int16)) is IndexError
 
 
+def test_axes_of_one_element_broadcast(agree):
+    def f(a, column, row, k):
+        a += column * row
+        rolled = np.roll(a, k, axis=1), np.roll(a + 1, (1, -k), (0, 1)), np.roll(a[0], 5)
+        return a - a[:, k : k + 1], a[-1:] * a, row + column, rolled
+
+    for k in (0, 2):
+        agree(f, RANDOM.random((2, 3)), RANDOM.random((2, 1)), RANDOM.random((1, 3)), k)
+
+
 def bump(a):
     a += 1
     return a
@@ -87,7 +97,17 @@ def test_overlap_reads_before_it_writes(agree):
 @pytest.mark.parametrize("dtype", [np.float32, np.uint8])
 def test_reductions(agree, dtype):
     def f(a, x):
-        whole = a.sum(), np.prod(x), a.min(), np.max(a + 1), a.mean(), a.argmax(), np.argmin(x)
+        whole = (
+            a.sum(),
+            np.prod(x),
+            a.min(),
+            np.max(a + 1),
+            a.mean(),
+            a.std(),
+            np.var(x),
+            a.argmax(),
+            np.argmin(x),
+        )
         tests = (a > 3).any(), np.all(a), np.count_nonzero(a > 2), np.linalg.norm(a), (a > 2).sum()
         axes = a.sum(axis=0), a.max(-1), a / a.sum(1, keepdims=True), a.argmin(axis=0)
         return whole, tests, axes, x @ x, a @ x, np.dot(a, a.T), x.dot(a.T), (a + 1) @ (a.T * 2)

@@ -125,6 +125,17 @@ def test_kernels_and_serial_keep_the_order_that_matters(agree):
     agree(f, np.zeros(9), np.arange(9.0), np.ones((3, 4)), on="all")
 
 
+def test_an_array_from_a_construct_outlives_it(agree):
+    def f(u, steps):
+        for _ in range(steps):
+            with acc.kernels():
+                change = np.roll(u, 1) - u
+                u = u + change / 2
+        return u, change
+
+    agree(f, np.arange(6.0), 3, on=["sim"])
+
+
 def test_data_regions(agree):
     def f(a, b, whole, steps):
         total = 0.0

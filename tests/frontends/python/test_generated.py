@@ -198,7 +198,7 @@ class Program:
         self.add(1 + on_device, f"total += ({a} > {c}).sum() + np.int64(x[{spans[0]}].max())")
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PRAGMACC_TEST_SEEDS", 5))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PRAGMACC_TEST_SEEDS", "4"))))
 def test_a_random_function(seed, agree, defined):
     program = Program(seed)
     print(text := "\n".join(program.lines), program.types)

@@ -86,21 +86,28 @@ def _common_shape(b: Code, shapes: Sequence[Sequence[Value]]) -> tuple[Value, ..
     common: list[Value] = []
     for axis in range(-max(map(len, shapes)), 0):
         extents = [shape[axis] for shape in shapes if len(shape) >= -axis]
-        common.append(next((each for each in extents if each.known != 1), b(1)))
+        common.append(min(extents, key=lambda each: (each.known == 1, _is_thin(b, each))))
     return tuple(common)
 
 
-def require_equal(b: Code, first: Value, second: Value, problem: str = _MISMATCH) -> None:
+def _is_thin(b: Code, extent: Value) -> bool:
+    return extent.known == 1 or (extent.known is None and extent.ssa in b.thin)
+
+
+def require_equal(b: Code, first: Value, second: Value, problem: str) -> None:
     if not same(first, second):
         b.require_early(first.equals(second), problem)
 
 
 def broadcast(b: Code, array: ArrayLike, shape: Sequence[Value]) -> ArrayLike:
-    """It repeats along the axes that it lacks, and those whose extent is the constant one."""
+    """It repeats along the axes that it lacks, and those that are known to have one element."""
     moves: list[Axis] = []
     for axis, extent in enumerate(array.shape, len(shape) - len(array.shape)):
-        repeats = axis < 0 or (extent.known == 1 and shape[axis].known != 1)
-        require_equal(b, extent, b(1) if repeats else shape[axis])
+        repeats = axis < 0 or (_is_thin(b, extent) and not same(extent, shape[axis]))
+        if repeats and axis >= 0:
+            b.require_early(extent.equals(1) | shape[axis].equals(0), _MISMATCH)
+        else:
+            require_equal(b, extent, b(1) if repeats else shape[axis], _MISMATCH)
         moves.append(Axis(b(0), b(1), None if repeats else axis))
     if [each.follows for each in moves] == list(range(len(shape))):
         return array

@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 
 from xdsl.dialects import arith, cf, scf
 from xdsl.dialects.builtin import i1
-from xdsl.ir import Attribute, Block, Operation, Region
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import IRDLOperation
 
 from pragmacc.diagnostics import Rejected, error, note
@@ -33,6 +33,8 @@ class Code(Builder):
         self.source, self.entry, self.boundscheck = source, entry, boundscheck
         self.written: set[Hashable] = set()
         """The origins of the arrays that it may write."""
+        self.thin: set[SSAValue] = set()
+        """The lengths of slices that hold one element at most."""
         self._open = [entry]
         """Blocks in which all ops so far come before the current place."""
         self._built: dict[Hashable, Operation] = {}

@@ -67,7 +67,7 @@ def forbid_exits(f: Frame, name: str, exits: Iterable[ast.stmt]) -> None:
 def block(f: Frame, node: ast.With, name: str, call: ast.expr) -> Generator[None]:
     if name not in directives.COMPUTE:
         _require_host(f, name)
-    with f.variables.read_ahead(node.body):
+    with f.variables.read_ahead(node.body, for_device=name in directives.COMPUTE):
         directive = clauses.read(f, name, cast(ast.Call, call))
         with _construct(f, node, directive):
             yield
@@ -97,7 +97,7 @@ def loop(
         bounds = evaluate_all(f, call.args)
         items = iteration.counting(*bind(f.b, name, iteration.counting, [f.b, *bounds], {}).args)
         if name != "loop":
-            regions.enter_context(f.variables.read_ahead(node.body))
+            regions.enter_context(f.variables.read_ahead(node.body, for_device=True))
         with f.b.at(call):
             directive = clauses.read(f, name, call)
         kind = f.construct if name == "loop" else name.split()[0]

@@ -207,6 +207,28 @@ def _outer(b: Code, first: Thing, second: Thing, /) -> Thing:
     )
 
 
+def _roll(b: Code, a: Thing, shift: Thing, axis: _Given = None) -> Formula:
+    source = arrays.formula(b, arrays.as_array(b, a))
+    rank = len(source.shape)
+    if axis is None and rank != 1:
+        raise b.error("roll() needs an axis for this array")
+    axes, shifts = axes_from(b, axis or constant(0), rank), arrays.shape_from(b, shift)
+    if len(shifts) not in (1, len(axes)):
+        raise b.error("roll() needs one shift, or one for each axis")
+    by_axis = {
+        each: value_of(b, binary(ast.Mod, b, integer(by), integer(b.max(source.shape[each], 1))))
+        for each, by in zip(axes, shifts * len(axes), strict=False)
+    }
+
+    def element(at: Sequence[Value]) -> Scalar:
+        moved = list(at)
+        for each, by in by_axis.items():
+            moved[each] = b.select(at[each] < by, at[each] + source.shape[each], at[each]) - by
+        return source.element(moved)
+
+    return Formula(source.dtype, source.shape, element, (), arrays.memory_of(source))
+
+
 def _fill(b: Code, a: Thing, value: Thing, /) -> Known:
     arrays.assign(b, arrays.in_memory(b, arrays.as_array(b, a)), _number(b, value))
     return Known(None)
@@ -237,6 +259,7 @@ FUNCTIONS: dict[str, Callable[..., Thing]] = {
     "ravel": _ravel,
     "transpose": transpose,
     "outer": _outer,
+    "roll": _roll,
 }
 METHODS: dict[str, Callable[..., Thing]] = {
     **{name: FUNCTIONS[name] for name in ("copy", "reshape", "ravel", "transpose")},

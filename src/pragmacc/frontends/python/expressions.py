@@ -416,7 +416,7 @@ def bind(
     b: Code, name: str, function: Any, given: Sequence[object], named: Mapping[str, Thing]
 ) -> inspect.BoundArguments:
     try:
-        return inspect.signature(function).bind(*given, **named)
+        return inspect.signature(function, follow_wrapped=False).bind(*given, **named)
     except TypeError as problem:
         raise b.error(f"cannot compile this call of {name}(): {problem}") from None
 

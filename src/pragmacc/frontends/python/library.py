@@ -4,6 +4,7 @@ Each entry takes the builder and then the arguments of the call.
 """
 
 import ast
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
@@ -54,7 +55,7 @@ def number(b: Code, thing: Thing) -> Scalar:
 
 def _named_like(entry: Entry, model: Callable[..., object]) -> Entry:
     """So that a call is checked against the signature of `model`."""
-    cast(Any, entry).__wrapped__ = model
+    cast(Any, entry).__signature__ = inspect.signature(model)
     return entry
 
 

@@ -36,7 +36,7 @@ def follow(holder: object, step: Step) -> object:
             return cast(Any, holder)[key]
         function = cast(FunctionType, plain_function(holder))
         if kind == "default":
-            return inspect.signature(function).parameters[str(key)].default
+            return inspect.signature(function, follow_wrapped=False).parameters[str(key)].default
         if key in (free := function.__code__.co_freevars):
             return (function.__closure__ or ())[free.index(key)].cell_contents
     except (AttributeError, TypeError, ValueError):

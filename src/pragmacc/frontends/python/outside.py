@@ -89,10 +89,11 @@ class Outside:
         if array.dtype.name not in DTYPES or not array.dtype.isnative:
             raise self.b.error(f"arrays of {array.dtype} are not supported")
         layout = Layout.DENSE if array.flags.c_contiguous else Layout.STRIDED
-        return Array(array.dtype.name, array.ndim, layout, not array.flags.writeable)
+        ones = tuple(n for n, extent in enumerate(array.shape[:3]) if extent == 1 < array.ndim)
+        return Array(array.dtype.name, array.ndim, layout, not array.flags.writeable, ones)
 
     def capture(self, path: Path) -> View:
         b, type = self.b, self.lookups.captured[path]
         if path not in self.captured:
             self.captured[path] = b.entry.insert_arg(views.memref_type(type), len(b.entry.args))
-        return views.whole(b, self.captured[path], type.dtype, self.lookups.origins_of(path))
+        return views.typed(b, self.captured[path], type, self.lookups.origins_of(path))

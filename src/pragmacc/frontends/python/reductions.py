@@ -14,6 +14,7 @@ from pragmacc.frontends.python.numbers import (
     integer,
     is_true,
     kind,
+    part_of,
     promote,
     value_of,
 )
@@ -103,19 +104,36 @@ def _mean(b: Code, type: Number, extents: _Indices, element: _Element) -> Scalar
     return convert(b, binary(ast.Div, b, total, integer(b.product(extents))), result)
 
 
+def _variance(b: Code, type: Number, extents: _Indices, element: _Element) -> Scalar:
+    wide = promote(type, Number("float64"))
+    mean = _mean(b, wide, extents, element)
+
+    def square(at: _Indices) -> Scalar:
+        return _square(b, binary(ast.Sub, b, convert(b, element(at), wide), mean))
+
+    return convert(b, _mean(b, Number("float64"), extents, square), _real(type))
+
+
+def _deviation(b: Code, type: Number, extents: _Indices, element: _Element) -> Scalar:
+    return mathematics.square_root(b, _variance(b, type, extents, element))
+
+
+def _square(b: Code, x: Scalar) -> Scalar:
+    size = mathematics.absolute(b, convert(b, x, promote(x.type, Number("float64"))))
+    return binary(ast.Mult, b, size, size)
+
+
+def _real(type: Number) -> Number:
+    return part_of(type) if kind(type) in "fc" else Number("float64")
+
+
 def _count(b: Code, type: Number, extents: _Indices, element: _Element) -> Scalar:
     return _sum(b, _BOOL, extents, lambda at: convert(b, element(at), _BOOL))
 
 
 def _norm(b: Code, type: Number, extents: _Indices, element: _Element) -> Scalar:
-    def square(at: _Indices) -> Scalar:
-        size = mathematics.absolute(b, convert(b, element(at), promote(type, Number("float64"))))
-        return binary(ast.Mult, b, size, size)
-
-    length = mathematics.square_root(b, _sum(b, Number("float64"), extents, square))
-    return (
-        convert(b, length, Number("float32")) if type.dtype in ("float32", "complex64") else length
-    )
+    total = _sum(b, Number("float64"), extents, lambda at: _square(b, element(at)))
+    return convert(b, mathematics.square_root(b, total), _real(type))
 
 
 def _place_of(
@@ -143,6 +161,8 @@ REDUCTIONS: dict[str, _Reduce] = {
     "any": _Total(partial(binary, ast.BitOr), lambda _: False, lambda _: _BOOL),
     "all": _Total(partial(binary, ast.BitAnd), lambda _: True, lambda _: _BOOL),
     "mean": _mean,
+    "var": _variance,
+    "std": _deviation,
     "count_nonzero": _count,
     "norm": _norm,
     "argmax": partial(_place_of, ast.Gt),

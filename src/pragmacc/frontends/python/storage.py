@@ -42,7 +42,10 @@ def joined(b: Code, types: Set[Type], subject: str) -> Type:
             return type
     if len(arrays) == len(types) and len({(each.dtype, each.rank) for each in arrays}) == 1:
         has_rows = all(each.layout in (Layout.DENSE, Layout.ROWS) for each in arrays)
-        return replace(arrays[0], layout=Layout.ROWS if has_rows else Layout.STRIDED)
+        layouts = {each.layout for each in arrays}
+        layout = layouts.pop() if len(layouts) == 1 else Layout.ROWS if has_rows else Layout.STRIDED
+        ones = tuple(axis for axis in arrays[0].ones if all(axis in each.ones for each in arrays))
+        return replace(arrays[0], layout=layout, ones=ones)
     if len(tuples) == len(types) and len({len(each.items) for each in tuples}) == 1:
         columns = zip(*(each.items for each in tuples), strict=True)
         fields = {each.fields for each in tuples}
@@ -76,7 +79,7 @@ def rebuilt(b: Code, type: Type, values: Iterator[Value], origins: Origins) -> T
         case Number():
             return Scalar(type, next(values))
         case Array():
-            return views.whole(b, next(values).ssa, type.dtype, origins)
+            return views.typed(b, next(values).ssa, type, origins)
         case Tuple(items, fields):
             return Items(tuple(rebuilt(b, each, values, origins) for each in items), fields)
         case Static(value):

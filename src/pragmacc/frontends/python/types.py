@@ -53,6 +53,8 @@ class Array:
     rank: int
     layout: Layout = Layout.DENSE
     readonly: bool = False
+    ones: tuple[int, ...] = ()
+    """Axes that are known to have one element, and so broadcast."""
 
     def __str__(self) -> str:
         return f"{self.dtype}[{', '.join(':' * self.rank)}]"

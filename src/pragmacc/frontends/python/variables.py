@@ -17,6 +17,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from pragmacc.dialects import acc
 from pragmacc.frontends.python import views
 from pragmacc.frontends.python.code import Code
+from pragmacc.frontends.python.escaping import move_before
 from pragmacc.frontends.python.source import Source
 from pragmacc.frontends.python.storage import (
     flattened,
@@ -27,7 +28,7 @@ from pragmacc.frontends.python.storage import (
     rebuilt,
 )
 from pragmacc.frontends.python.types import Array, Number, Type, leaves
-from pragmacc.frontends.python.values import Origins, Scalar, Thing, View
+from pragmacc.frontends.python.values import Iteration, Origins, Scalar, Thing, View
 from pragmacc.frontends.python.webs import Occurrence, Variable, Webs
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.types import memref_of
@@ -88,6 +89,7 @@ class Variables:
         """Whether each variable that may be unbound has a value."""
         self._homes: dict[ast.stmt, Block] = {}
         """The directives around the current place, and their bodies."""
+        self._handed_out: dict[Variable, View] = {}
 
     def read(self, node: ast.Name) -> Thing:
         problem = f"'{node.id}' is read before it is assigned"
@@ -95,12 +97,16 @@ class Variables:
             raise self.b.error(problem)
         if variable not in self._values and self.facts.held[variable].type is None:
             raise NotYetKnown(self.b.error(problem))
-        if variable.may_be_unbound:
+        if variable.may_be_unbound and variable not in self._handed_out:
             self.b.require(self.b.load(self._flag(variable)), problem, "UNBOUND")
         return self._values.get(variable) or self.load(variable)
 
     def assign(self, node: Occurrence, thing: Thing) -> None:
         if (variable := self.webs.assigned.get(node)) is None:
+            return
+        if isinstance(thing, Iteration):
+            raise self.b.error("an iterator cannot be a variable", "write it after the 'in'")
+        if isinstance(thing, View) and self._outlives(variable) and self._hand_out(variable, thing):
             return
         if isinstance(thing, View) and variable.is_steady:
             thing = thing if self._homes else views.detached(self.b, thing)
@@ -110,6 +116,18 @@ class Variables:
             self._values[variable] = thing
         if not variable.is_steady or (variable.is_in_clause and isinstance(thing, Scalar)):
             self.store(variable, thing)
+
+    def _hand_out(self, variable: Variable, array: View) -> bool:
+        """Directly in a compute construct, it stands for the array, and is stored at the end."""
+        construct = self.b.block.parent_op()
+        if not isinstance(construct, acc.ComputeConstruct) or len(self._homes) > 1:
+            return False
+        array = views.detached(self.b, array)
+        if not move_before(construct, array.memref):
+            return False
+        name_value(array.memref, variable.name)
+        self._values[variable] = self._handed_out[variable] = array
+        return True
 
     def load(self, variable: Variable) -> Thing:
         held = self.facts.held[variable]
@@ -149,7 +167,7 @@ class Variables:
             raise b.error(
                 f"'{variable.name}' is used outside this directive's code, so it cannot become "
                 "another array here",
-                f"assign to its elements: {variable.name}[...] = ...",
+                f"assign to its elements, {variable.name}[...] = ..., or do this outside",
             )
         for value, cell in zip(
             flattened(b, thing, type), self._cells_of(variable, type), strict=True
@@ -198,23 +216,27 @@ class Variables:
             self._homes = outer
 
     @contextmanager
-    def read_ahead(self, body: Sequence[ast.stmt]) -> Generator[None]:
-        """Loads here what a directive's code only reads, so that it sees one value."""
-        assigned = self.webs.assigned_by(body)
-        loaded = {
-            variable: self.load(variable)
-            for variable in self.webs.used_by(body)
-            if variable not in assigned
-            and variable not in self._values
-            and (type := self.facts.held[variable].type) is not None
-            and not (variable.is_in_clause and isinstance(type, Number))
-        }
+    def read_ahead(self, body: Sequence[ast.stmt], *, for_device: bool) -> Generator[None]:
+        """Around a directive. Loads here what its code only reads, so that it sees one value, and
+        the arrays that a compute construct starts with."""
+        assigned, loaded = self.webs.assigned_by(body), dict[Variable, Thing]()
+        for variable in self.webs.used_by(body):
+            type = self.facts.held[variable].type
+            is_fixed = variable not in assigned or (for_device and isinstance(type, Array))
+            is_mapped = variable.is_in_clause and isinstance(type, Number)
+            if type and is_fixed and not is_mapped and variable not in self._values:
+                loaded[variable] = self.load(variable)
         self._values |= loaded
+        outer, self._handed_out = self._handed_out, {**self._handed_out}
         try:
             yield
         finally:
-            for variable in loaded:
+            own = {x: array for x, array in self._handed_out.items() if x not in outer}
+            self._handed_out = outer
+            for variable in loaded | own:
                 del self._values[variable]
+        for variable, array in own.items():
+            self.store(variable, views.whole(self.b, array.memref, array.dtype, array.origins))
 
     def is_number(self, variable: Variable) -> bool:
         is_bound = isinstance(self._values.get(variable), Scalar)

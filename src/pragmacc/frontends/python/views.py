@@ -46,6 +46,11 @@ def whole(
     return View(dtype, tuple(shape), array, axes, origins, is_whole=True)
 
 
+def typed(b: Code, array: SSAValue, type: Array, origins: Origins) -> View:
+    shape = [b(1) if axis in type.ones else each for axis, each in enumerate(b.shape(array))]
+    return whole(b, array, type.dtype, origins, shape)
+
+
 def allocate(b: Code, dtype: str, shape: Sequence[Value]) -> View:
     shape = [b(0) if (each.known or 0) < 0 else each for each in shape]
     type = memref_of(ir_type(Number(dtype)), [each.known for each in shape])
@@ -157,7 +162,16 @@ def clipped(b: Code, given: Slice, extent: Value) -> tuple[Value, Value, Value]:
 
     start = bound(given.start, True)
     length = steps_between(b, start, bound(given.stop, False), step)
-    return start, step, length if same(length, extent) else b.max(length, 0)
+    length = length if same(length, extent) else b.max(length, 0)
+    if length.known is None and step.known == 1 and _holds_one(b, given):
+        b.thin.add(length.ssa)
+    return start, step, length
+
+
+def _holds_one(b: Code, given: Slice) -> bool:
+    """As `k : k + 1` and `-1:` do, unless they are out of range."""
+    start = given.start or b(0)
+    return same(given.stop, start + 1) if given.stop else start.known == -1
 
 
 def steps_between(b: Code, start: Value, stop: Value, step: Value) -> Value:
@@ -187,7 +201,8 @@ def type_of(view: View) -> Array:
         layout = Layout.DENSE
     else:
         layout = Layout.ROWS if rank - 1 in units else Layout.COLUMNS if 0 in units else None
-    return Array(view.dtype, rank, layout or Layout.STRIDED)
+    ones = tuple(axis for axis, extent in enumerate(view.shape) if extent.known == 1)
+    return Array(view.dtype, rank, layout or Layout.STRIDED, ones=ones)
 
 
 def _known_strides(type: MemRefType) -> list[int | None]:

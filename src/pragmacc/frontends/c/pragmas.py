@@ -221,6 +221,8 @@ class _PragmaParser:
             return Clause(name, at, arguments=tuple(self._arguments(name, rule, inside, word)))
         *before, items = self._split(inside, ":")
         modifiers = tuple(x.text for each in before for x in each if x.text != ",")
+        if name == "reduction" and modifiers == ("-",):  # From OpenMP: the parts are added.
+            modifiers = ("+",)
         variables = [self._reference(each, word) for each in self._split(items, ",") if items]
         return Clause(name, at, tuple(variables), words=modifiers)
 

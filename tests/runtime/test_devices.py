@@ -32,7 +32,6 @@ def test_the_first_device(python, stand_in, settings, expected):
     ("device", "settings", "expected"),
     [
         ("tpu", {}, "unknown device type 'tpu' in ACC_DEVICE_TYPE\nnote: the types are host,"),
-        ("check", {}, "device 'check' cannot run: this version of pragmacc does not have it"),
         ("nvidia", NO_GPU, "device 'nvidia' cannot run: the NVIDIA driver finds no GPU"),
         ("nvidia", {"STAND_IN_INIT": "803"}, "the NVIDIA driver cannot start: error 803"),
         ("nvidia", {"ACC_DEVICE_NUM": "2"}, "is 2, but the last 'nvidia' device is number 1"),
@@ -104,7 +103,7 @@ def test_a_thread_follows_the_main_thread_until_it_chooses(python):
 
 def test_a_refused_choice_changes_nothing():
     before = devices.get_device_type()
-    for name in "check", "host\0", "gpü":
+    for name in "tpu", "host\0", "gpü":
         with pytest.raises(DeviceError):
             devices.set_device_type(name)
     for number in -1, 1:

@@ -12,6 +12,7 @@ from pragmacc.errors import CompileError, Error
 COMMANDS = {
     # Each is a module of this package with `main(argv) -> int`.
     "run": "build and run a program",
+    "check": "run a program on a simulated GPU, and report its faults",
     "emit": "print a program at one stage of compilation",
     "explain": "say how each loop and variable was mapped, and why",
     "cc": "compile and link C, with the flags of gcc",

@@ -33,6 +33,14 @@ class Mark(StrEnum):
     """On an `scf.for` with constant bounds: LLVM writes out all its iterations."""
     IN_ROW = "pragmacc.in_row"
     """On `llvm.getelementptr`: it stays in the row that its pointer begins, of this many bytes."""
+    INDEPENDENT = "pragmacc.independent"
+    """On a loop: the user has promised that, even if it comes to run in order."""
+    GANG_LOOP = "pragmacc.gang_loop"
+    """On the call that tells `check` of a loop: gangs share that loop."""
+    WATCHED = "pragmacc.watched"
+    """On an allocation: `check` follows its accesses, so it stays in memory."""
+    MOVED = "pragmacc.moved"
+    """On a load: it copies bytes of a structure, and may read some that were never written."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

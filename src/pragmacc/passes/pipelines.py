@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 
 from pragmacc.dialects.acc import DeviceType
 from pragmacc.passes.base import Pass
+from pragmacc.passes.check.cg_to_check import CodegenToCheck
+from pragmacc.passes.check.note_loops import NoteLoops
+from pragmacc.passes.check.share_scalars import ShareScalars
+from pragmacc.passes.check.undefined import WatchUndefined
 from pragmacc.passes.constructs.collapse_loops import CollapseLoops
 from pragmacc.passes.constructs.compute_lowering import ComputeLowering
 from pragmacc.passes.constructs.if_clause_lowering import IfClauseLowering
@@ -79,6 +83,9 @@ class Stages:
         wording = "gpu" if self.is_gpu else self.device
         return [kind(wording=wording) for kind in kinds] if self.explains else []
 
+    def _for_check(self, *passes: Pass) -> list[Pass]:
+        return list(passes) if self.device == "check" else []
+
     def acc(self) -> list[Pass]:
         """To constructs in which nothing is implicit, and each loop has its levels."""
         device_type = _DEVICE_TYPES.get(self.device, DeviceType.NVIDIA)
@@ -88,6 +95,7 @@ class Stages:
             BindRoutine(device_type),
             Inline(),
             CheckSupported(),
+            *self._for_check(WatchUndefined()),
             StructureBranches(),
             GlobalsToArguments(),
             ImplicitDeclare(map_globals=True),
@@ -99,6 +107,7 @@ class Stages:
             InferScalars(carried="error", seq="seq=True")
             if self.python
             else InferScalars(warn_of_reductions=self.standalone),
+            *self._for_check(ShareScalars(), NoteLoops()),
             ImplicitData(enforce_default_none=True),
             *self._remarks(EmitPrivateRemarks),
             IfClauseLowering(),
@@ -118,6 +127,8 @@ class Stages:
 
     def gpu(self) -> list[Pass]:
         """To `gpu.launch`."""
+        if self.device == "check":
+            return [FoldOnDevice("nvidia"), CodegenToCheck()]
         if self.is_gpu:
             return [FoldOnDevice("nvidia"), CodegenToGpu()]
         if self.device == "host":

@@ -85,6 +85,13 @@ PASSES: dict[str, str] = {
     "gpu-merge-loads": "gpu.merge_loads:MergeLoads",
     "gpu-native-math": "gpu.native_math:NativeMath",
     "gpu-place-private": "gpu.place_private:PlacePrivate",
+    # check
+    "acc-cg-to-check": "check.cg_to_check:CodegenToCheck",
+    "check-accesses": "check.accesses:CheckAccesses",
+    "check-mark-iterations": "check.loops:MarkIterations",
+    "check-note-loops": "check.note_loops:NoteLoops",
+    "check-share-scalars": "check.share_scalars:ShareScalars",
+    "check-watch-undefined": "check.undefined:WatchUndefined",
     # lowering
     "acc-lower-atomics": "lowering.atomics:LowerAtomics",
     "acc-lower-data": "lowering.data:LowerData",

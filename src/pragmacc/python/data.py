@@ -45,7 +45,7 @@ def _region(directive: Directive, queues: object) -> Generator[None]:
     finished = False
 
     def leave(variable: Variable, flags: Data) -> None:
-        directive.call("unmap", variable, Data.LASTING | (flags if finished else Data.NONE))
+        directive.call("unmap", variable, Data.LASTING | (flags if finished else Data.ABANDON))
 
     directive.wait(queues)
     device = devices.get_device_num(), devices.get_device_type()

@@ -18,3 +18,4 @@ class Data(IntFlag):
     FINALIZE = 1 << 7
     IMPLICIT = 1 << 8
     LASTING = 1 << 9
+    ABANDON = 1 << 10

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pragmacc.diagnostics import Diagnostic, Position, note
+from pragmacc.diagnostics import Diagnostic, Position
 from pragmacc.errors import CheckError, DataError, DeviceError
 from pragmacc.runtime import cuda
 
@@ -36,7 +36,17 @@ _EXCEPTIONS: dict[int, type[BaseException]] = {
     14: NotImplementedError,
 }
 
-_NOTE = re.compile(r"\n(?:([^\n]*:\d+:\d+): )?note: ")
+_FURTHER = re.compile(r"\n(?:([^\n]*:\d+:\d+): )?(note|error): ")
+
+
+def diagnostic_in(where: str, text: str) -> Diagnostic:
+    """An error as the runtime writes it. Its notes, and any further errors, are lines of text."""
+    message, *parts = _FURTHER.split(text)
+    further = tuple(
+        Diagnostic(severity, Position.parse(place or ""), line)
+        for place, severity, line in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    )
+    return Diagnostic("error", Position.parse(where), message, further)
 
 
 class _ErrorRecord(ctypes.Structure):
@@ -50,14 +60,8 @@ class _ErrorRecord(ctypes.Structure):
     message: bytes
 
     def exception(self, sources: Mapping[str, str] | None) -> BaseException:
-        message, *parts = _NOTE.split(self.message.decode(errors="replace"))
-        notes = tuple(
-            note(text, Position.parse(where or ""))
-            for where, text in zip(parts[::2], parts[1::2], strict=True)
-        )
-        position = Position.parse(os.fsdecode(self.where))
-        text = Diagnostic("error", position, message, notes).render(sources)
-        return _EXCEPTIONS[self.kind](text.removeprefix("error: "))
+        error = diagnostic_in(os.fsdecode(self.where), self.message.decode(errors="replace"))
+        return _EXCEPTIONS[self.kind](error.render(sources).removeprefix("error: "))
 
 
 # Its functions are entered with the GIL, and an exception that they leave set is raised.
@@ -136,4 +140,5 @@ def holds_host_memory() -> bool:
 
 
 # Queued work uses arrays and compiled code, which Python frees before C's exit handlers run.
+atexit.register(invoke, "pragmacc_check_at_exit")
 atexit.register(invoke, "pragmacc_drain")

@@ -70,6 +70,13 @@ _Elements = tuple[Value, Value, list[tuple[Value, Value]]]
 """The first address, an element's size, and each dimension's extent and stride in bytes."""
 
 
+def pointer_strides(
+    b: Builder, variable: SSAValue, type: Attribute, bounds: Sequence[SSAValue]
+) -> list[tuple[Value, Value]]:
+    """The extent and the stride in bytes of each dimension of a section, outermost first."""
+    return _of_pointer(b, variable, type, [_bounds_op(b, each) for each in bounds])[2]
+
+
 def _bounds_op(b: Builder, bounds: SSAValue) -> acc.DataBoundsOp:
     if not isinstance(bounds.owner, acc.DataBoundsOp):
         raise error(b.position, "the bounds of a data clause must come straight from 'acc.bounds'")

@@ -40,6 +40,7 @@ from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import all_ops, ancestors, erase
+from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import is_memref, is_number, is_pointer
 from pragmacc.passes.base import Pass
 from pragmacc.passes.structure.carried import (
@@ -108,6 +109,7 @@ def _promotable(root: Operation) -> dict[SSAValue, Attribute]:
         for op in all_ops(root)[1:]
         if (type := allocated_scalar(op)) is not None
         and (is_number(type) or is_pointer(type) or is_memref(type))
+        and not Mark.WATCHED.on(op)
         and _is_promotable(op.results[0], type)
     }
 

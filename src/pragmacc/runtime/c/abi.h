@@ -90,6 +90,7 @@ enum pragmacc_data_flag {
   PRAGMACC_FINALIZE = 1 << 7,   /* the dynamic counter drops to zero */
   PRAGMACC_IMPLICIT = 1 << 8,   /* no clause names it: one mapping of a part of it will do */
   PRAGMACC_LASTING = 1 << 9,    /* structured, but outlives the call: `declare` of a global */
+  PRAGMACC_ABANDON = 1 << 10,   /* the region ends because of an error */
 };
 
 /* These three answer with the device address of `section->start`. With shared memory that is the
@@ -184,6 +185,58 @@ PRAGMACC_EXPORT int64_t pragmacc_shuffle(pragmacc_site site, int64_t mask, int64
 /* One lock for updates that no atomic instruction can do. A fault releases it. */
 PRAGMACC_EXPORT void pragmacc_lock(void);
 PRAGMACC_EXPORT void pragmacc_unlock(void);
+
+/* ---- What code for the `check` device adds ---- */
+
+enum pragmacc_access {
+  PRAGMACC_READS = 1 << 0,
+  PRAGMACC_WRITES = 1 << 1,
+  PRAGMACC_ATOMIC = 1 << 2,
+  PRAGMACC_UPDATES = 1 << 3,     /* it is either half of `x = f(x)` */
+  PRAGMACC_ACCUMULATES = 1 << 4, /* and nothing else uses the value that it reads */
+  PRAGMACC_MOVES = 1 << 5,       /* it copies a part of a structure, which may be undefined */
+};
+
+enum pragmacc_storage {
+  PRAGMACC_PRIVATE = 1, /* a gang's or an iteration's */
+  PRAGMACC_BOUNDED,     /* threads may share it in any way, so only its bounds are checked */
+  PRAGMACC_HEAP,        /* the same, and it outlasts the launch */
+};
+
+enum pragmacc_notation { PRAGMACC_IN_PYTHON, PRAGMACC_IN_C, PRAGMACC_IN_FORTRAN };
+
+typedef struct {
+  int64_t first, extent, stride; /* the source's first index; a stride in bytes */
+} pragmacc_axis;
+
+/* The variable that an access goes through. */
+typedef struct {
+  const char *name;
+  int64_t notation;
+  uintptr_t origin;     /* of its first element */
+  int64_t shift;        /* the device's address less the host's, or 0 if that is unknown */
+  int64_t element_size; /* 0 if it is unknown */
+  int64_t rank;         /* at most 16 */
+  pragmacc_axis axes[];
+} pragmacc_variable;
+
+/* Numbers `count` sites that lie back to back, and answers with the number of the first. The text
+ * of each is the position of the gang loop around it. */
+PRAGMACC_EXPORT int64_t pragmacc_check_sites(pragmacc_site first, int64_t count);
+/* Before each access of a kernel. It fails if the device has no such memory. `value` is NULL, or
+ * points at what will be stored. */
+PRAGMACC_EXPORT void pragmacc_check_access(int64_t site, int64_t how, char *address, int64_t bytes,
+                                           const pragmacc_variable *variable, const char *value);
+/* Before an access of host code. */
+PRAGMACC_EXPORT void pragmacc_check_host(pragmacc_site site, int64_t how, char *address,
+                                         int64_t bytes, const pragmacc_variable *variable);
+/* The kernel has new storage at this address; or, with no bytes, no longer has. */
+PRAGMACC_EXPORT void pragmacc_check_storage(pragmacc_site site, char *memory, int64_t bytes,
+                                            int64_t storage);
+/* Before an independent loop, as each iteration begins, and after the loop. */
+PRAGMACC_EXPORT void pragmacc_check_enter(pragmacc_site site, int64_t has_lanes);
+PRAGMACC_EXPORT void pragmacc_check_next(void);
+PRAGMACC_EXPORT void pragmacc_check_leave(void);
 
 /* ---- The `init`, `shutdown` and `set` directives ---- */
 

@@ -37,6 +37,9 @@ PRAGMACC_EXPORT int64_t pragmacc_holds_host_memory(void);
 PRAGMACC_EXPORT int64_t pragmacc_may_use(const pragmacc_section *section);
 /* Finishes the work of every device. Errors stay on their queues. */
 PRAGMACC_EXPORT void pragmacc_drain(void);
+/* Prints what `check` finds that the program has left undone. Only the first call counts, and the
+ * process makes one as it exits. */
+PRAGMACC_EXPORT void pragmacc_check_at_exit(void);
 
 /* ---- Calls from Python ---- */
 

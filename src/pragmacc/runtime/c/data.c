@@ -64,6 +64,10 @@ static void transfer(const clause *clause, const mapping *mapping, int64_t direc
                     direction == PRAGMACC_TO_DEVICE, clause->queue);
 }
 
+static void tell_device(const clause *clause, const mapping *mapping, mapping_event event) {
+  if (clause->device->type->observe) clause->device->type->observe(mapping, clause->site, event);
+}
+
 /* ---- Counting ---- */
 
 /* A region that ends in an error copies nothing back. Its mapping may already have ended, through
@@ -105,6 +109,8 @@ void *pragmacc_map(pragmacc_site site, const pragmacc_section *section, int64_t 
 
   ++*counter(&clause, mapping);
   if (ends_with_call(&clause)) hold(holding_of(&clause, mapping));
+  bool is_temporary = flags & PRAGMACC_IMPLICIT && !(flags & PRAGMACC_TO_DEVICE);
+  if (begins) tell_device(&clause, mapping, is_temporary ? TEMPORARY_BEGUN : MAPPING_BEGUN);
   if (begins && flags & PRAGMACC_ZERO && !(flags & PRAGMACC_TO_DEVICE))
     device->type->clear(device, site, mapping->memory, clause.layout.size, clause.queue);
   if (begins || flags & PRAGMACC_ALWAYS) transfer(&clause, mapping, PRAGMACC_TO_DEVICE);
@@ -125,9 +131,12 @@ void pragmacc_unmap(pragmacc_site site, const pragmacc_section *section, int64_t
     /* The copy comes first: if it fails, the reference is still there to be released. */
     if (dropped == references || flags & PRAGMACC_ALWAYS)
       transfer(&clause, mapping, PRAGMACC_TO_HOST);
+    else if (flags & PRAGMACC_TO_HOST && flags & PRAGMACC_DYNAMIC)
+      tell_device(&clause, mapping, COPY_SKIPPED);
     *counter(&clause, mapping) -= dropped;
     if (ends_with_call(&clause)) let_go(holding_of(&clause, mapping));
-    if (dropped == references) end_mapping(clause.device, site, mapping, clause.queue);
+    if (dropped == references)
+      end_mapping(clause.device, flags & PRAGMACC_ABANDON ? NULL : site, mapping, clause.queue);
   }
   leave(&clause, NULL);
 }

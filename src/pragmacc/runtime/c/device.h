@@ -9,6 +9,13 @@
 enum { MOST_DEVICES = 64 }; /* of one type */
 
 typedef struct device device;
+struct mapping;
+
+typedef enum {
+  MAPPING_BEGUN,
+  TEMPORARY_BEGUN, /* one that the compiler creates for itself */
+  COPY_SKIPPED,    /* an `exit data` has not copied out, since other references remain */
+} mapping_event;
 
 /* Any of these may fail. A `queue` is PRAGMACC_ASYNC_SYNC, which means now, or else names a queue:
  * PRAGMACC_ASYNC_NOVAL is then the initial default queue. */
@@ -36,6 +43,8 @@ typedef struct {
   void (*measure)(device *, pragmacc_site, int64_t *free_bytes, int64_t *total_bytes);
   /* Gives memory that is kept for reuse back to the system. */
   void (*trim)(device *, pragmacc_site);
+  /* It may be absent. */
+  void (*observe)(const struct mapping *, pragmacc_site, mapping_event);
 
   /* The plan has at least one block. */
   void (*launch)(device *, pragmacc_site, const pragmacc_launch_plan *, int64_t queue);
@@ -66,7 +75,7 @@ struct device {
   void *state;      /* the type's own */
 };
 
-extern const device_type host_type, multicore_type, nvidia_type, sim_type;
+extern const device_type host_type, multicore_type, nvidia_type, sim_type, check_type;
 
 device *current_device(pragmacc_site site);
 /* Another of the current device's type; -1 is the current one. */

@@ -12,15 +12,6 @@
 #include "settings.h"
 #include "units.h"
 
-static const char *check_is_missing(void) { return "this version of pragmacc does not have it"; }
-
-static void describe_check(char *text, size_t size) {
-  snprintf(text, size, "'sim', with every access checked");
-}
-
-static const device_type check_type = {
-    .name = "check", .why_unavailable = check_is_missing, .describe = describe_check};
-
 static const device_type *const types[] = {&host_type, &multicore_type, &nvidia_type, &sim_type,
                                            &check_type};
 enum { TYPE_COUNT = sizeof types / sizeof *types };
@@ -182,8 +173,8 @@ const device_type *type_in_clause(pragmacc_site site, const char *name) {
   const device_type *type = type_named(site, name, "");
   if (type != &nvidia_type) return type;
   if (named->separate_memory) return named;
-  bool only_simulates = unit_count && is_ruled_out(&nvidia_type) && !is_ruled_out(&sim_type);
-  return only_simulates ? &sim_type : type;
+  if (!unit_count || !is_ruled_out(&nvidia_type)) return type;
+  return !is_ruled_out(&sim_type) ? &sim_type : !is_ruled_out(&check_type) ? &check_type : type;
 }
 
 void pragmacc_init(pragmacc_site site, const char *type, int64_t number) {

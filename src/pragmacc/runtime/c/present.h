@@ -11,7 +11,7 @@ typedef struct {
   void *target;  /* the device address that its copy holds */
 } attachment;
 
-typedef struct {
+typedef struct mapping {
   span span;
   int64_t serial; /* tells it from a later mapping of the same memory */
   int64_t structured, dynamic;

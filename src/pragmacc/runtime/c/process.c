@@ -7,7 +7,7 @@
 #include "activity.h"
 #include "api.h"
 #include "barriers.h"
-#include "device.h"
+#include "check.h"
 #include "pool.h"
 #include "sim.h"
 
@@ -31,6 +31,7 @@ static void wait_for_device(void *argument) {
 /* An error that no wait has seen still fails the program. */
 static void finish_devices(void) {
   if (current_frame()->in_kernel) return;
+  pragmacc_check_at_exit();
   pragmacc_error error = {0};
   for (device *each = first_device(); each; each = each->next)
     attempt(wait_for_device, each, &error);
@@ -53,6 +54,7 @@ static void before_fork(void) {
     if (!current_frame()->in_kernel) queues_settle(&each->queues, 0, false);
     pthread_mutex_lock(&each->table_lock);
   }
+  if (!current_frame()->in_kernel) pthread_mutex_lock(&check_lock);
   queues_before_fork();
   pthread_mutex_lock(&sim_memory_lock);
   pthread_mutex_lock(&activity_lock);
@@ -62,6 +64,7 @@ static void after_fork(bool in_child) {
   pthread_mutex_unlock(&activity_lock);
   pthread_mutex_unlock(&sim_memory_lock);
   queues_after_fork(in_child);
+  if (!current_frame()->in_kernel) pthread_mutex_unlock(&check_lock);
   for (device *each = first_device(); each; each = each->next) {
     if (in_child) queues_abandon(&each->queues);
     pthread_mutex_unlock(&each->table_lock);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "api.h"
+#include "check.h"
 #include "threads.h"
 #include "unwind.h"
 
@@ -17,6 +18,7 @@ void pragmacc_bind_python(void *(*release)(void), void (*acquire)(void *),
   python.release = release;
   python.acquire = acquire;
   python.check_signals = check_signals;
+  keep_findings(true);
 }
 
 static bool signal_handler_raises(void) {
@@ -47,6 +49,7 @@ int64_t pragmacc_python_call(void (*entry)(int64_t *), int64_t *slots, pragmacc_
   python_call call = {entry, slots, python.release()};
   error->kind = PRAGMACC_OK;
   attempt(enter, &call, error);
+  if (threads_with_findings) take_findings(error);
   fflush(stdout);
   python.acquire(call.state);
   return error->kind;

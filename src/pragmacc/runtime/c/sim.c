@@ -212,13 +212,17 @@ static void check_limit(pragmacc_site site, int64_t value, int64_t limit, const 
          what, limit);
 }
 
-static void launch(device *device, pragmacc_site site, const pragmacc_launch_plan *plan,
-                   int64_t queue) {
+void require_gpu_limits(pragmacc_site site, const pragmacc_launch_plan *plan) {
   check_limit(site, plan->grid[0], MOST_BLOCKS_X, "blocks in x");
   check_limit(site, plan->grid[1], MOST_BLOCKS_YZ, "blocks in y");
   check_limit(site, plan->grid[2], MOST_BLOCKS_YZ, "blocks in z");
   check_limit(site, plan->block[2], MOST_THREADS_Z, "threads in z");
   check_limit(site, plan->shared_bytes, MOST_SHARED_BYTES, "bytes of shared memory");
+}
+
+static void launch(device *device, pragmacc_site site, const pragmacc_launch_plan *plan,
+                   int64_t queue) {
+  require_gpu_limits(site, plan);
   cpu_launch(device, site, plan, current_schedule(), queue);
 }
 

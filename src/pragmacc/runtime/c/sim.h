@@ -4,7 +4,11 @@
 
 #include <pthread.h>
 
+#include "abi.h"
+
 /* Guards the memory of all simulated devices. No other lock is taken while it is held. */
 extern pthread_mutex_t sim_memory_lock;
+
+void require_gpu_limits(pragmacc_site site, const pragmacc_launch_plan *plan);
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check.h"
+
 static _Thread_local frame *innermost;
 static _Thread_local frame outermost;
 
@@ -128,6 +130,7 @@ void fail(pragmacc_site site, int64_t kind, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(error.message, sizeof error.message, format, arguments);
   va_end(arguments);
+  log_failure(site, &error);
   fail_again(&error);
 }
 

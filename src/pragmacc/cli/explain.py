@@ -25,5 +25,6 @@ def main(argv: list[str]) -> int:
     else:
         from pragmacc.cli.explain_page import page
 
-        Path(options.html).write_text(page(options.file, explanations), encoding="utf-8")
+        text = page(options.file, explanations)
+        Path(options.html).write_text(text, encoding="utf-8", errors="replace")
     return 0

@@ -35,7 +35,7 @@ def _article(explanation: Explanation) -> Iterator[str]:
     yield from _source(explanation, numbers)
     yield '</section><section class="stages" aria-label="Code at each stage"><nav>'
     yield from (f"<button>{stage}</button>" for stage in listings)
-    yield "<label><input type=checkbox> only the selected line</label><output></output></nav>"
+    yield "<label><input type=checkbox> hide the rest</label><output></output></nav>"
     for listing in listings.values():
         yield '<div class="listing"><div>'
         for text, position in listing:

@@ -34,7 +34,9 @@ class Explanation:
             lines += ["", " ".join([f"{file}:{line}:", *map(str.strip, source)])][: 1 + bool(line)]
             texts = dict.fromkeys(text for each in group for text in sentences(each))
             lines += (f"    {text}" for text in texts)
-        return "\n".join(lines if self.remarks else [*lines, "", "nothing runs on the device"])
+        return "\n".join(
+            lines if self.remarks else [*lines, "", "there is no loop or variable to explain"]
+        )
 
 
 def sentences(remark: Diagnostic) -> list[str]:

@@ -22,8 +22,8 @@ from dataclasses import dataclass
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
-from pragmacc.analysis.memory import final_uses, root_of
-from pragmacc.analysis.writes import is_constant, may_write
+from pragmacc.analysis.memory import final_uses
+from pragmacc.analysis.writes import has_nothing_to_copy
 from pragmacc.diagnostics import Report, error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
@@ -86,17 +86,7 @@ class _Lowering:
         self.queues: dict[Operation, Operation] = {}
         """For a data op without an `async`, the directive whose `async` it takes."""
         copies = find(module, acc.CopyoutOp) if separate_memory else []
-        self.unchanged = {op for op in copies if self._has_nothing_to_copy(op)}
-
-    def _has_nothing_to_copy(self, op: acc.CopyoutOp) -> bool:
-        if is_constant(op.var, self.runtime.symbols):
-            return True
-        if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
-            return False
-        # The directive's other clauses may reach the same memory, as those of its views do.
-        clauses = [each for use in op.acc_var.uses for each in acc.DATA.entry_ops(use.operation)]
-        names = {op.acc_var, *(x.acc_var for x in clauses if root_of(x.var) is root_of(op.var))}
-        return not any(may_write(name, self.runtime.symbols) for name in names)
+        self.unchanged = {op for op in copies if has_nothing_to_copy(op, self.runtime.symbols)}
 
     def claim(self, directive: Operation) -> None:
         """Ties data ops to their directive, and completes its exit ops."""

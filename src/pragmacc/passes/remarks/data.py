@@ -85,7 +85,7 @@ class EmitDataRemarks(Pass):
             for entry in _implicit_mappings(directive):
                 variable = variable_of(entry.var)
                 clause, effect = _origin(entry) + _spelling(entry)[0], self._effect(entry, symbols)
-                name = name_of(entry.acc_var) or name_of(variable) or "a temporary"
+                name = acc.variable_name(entry.acc_var) or name_of(variable) or "a temporary"
                 groups[position_of(directive), clause, effect].add(name)
                 is_array = isinstance(entry, acc.CopyinOp) and scalar_type(variable) is None
                 if (

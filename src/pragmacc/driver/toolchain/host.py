@@ -18,6 +18,9 @@ class HostFailed(Exception):
 
 
 class Host:
+    MERGING: Sequence[str] = ("-r", "-nostdlib")
+    """The flags that make one object of several."""
+
     def __init__(self, variable: str, default: str) -> None:
         """The environment `variable` may name the program, with arguments of its own."""
         self._variable = variable

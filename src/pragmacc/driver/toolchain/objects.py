@@ -71,7 +71,8 @@ def compile_source(
     else:
         our_part.write_bytes(unit.object())
         linker = [x for x in language.command.flags(Step.LINK) if x.startswith(("-B", "-fuse-ld"))]
-        language.host.run(["-r", "-nostdlib", *linker, str(host_part), str(our_part), "-o", output])
+        parts = [str(host_part), str(our_part)]
+        language.host.run([*language.host.MERGING, *linker, *parts, "-o", output])
 
 
 def _unit_of(lifted: Lifted, file: str, identity: str, settings: Settings) -> Unit:

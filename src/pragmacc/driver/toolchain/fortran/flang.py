@@ -31,6 +31,8 @@ _MODULE = "module openacc\nimplicit none\ninclude 'openacc_lib.h'\nend module\n"
 
 
 class Flang(Host):
+    MERGING = ("-Wl,-r", "-nostdlib", "-no-pie")
+
     def __init__(self) -> None:
         super().__init__(_VARIABLE, next(filter(shutil.which, _NAMES), _NAMES[0]))
         if not shutil.which(self._program[0]):

@@ -29,8 +29,7 @@ _ARITHMETIC = {
     arith.SubiOp: Polynomial.__sub__,
     arith.MuliOp: Polynomial.__mul__,
 }
-_OPPOSITES = {"eq": "ne", "slt": "sge", "sle": "sgt"}
-_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_OPPOSITES = {"eq": "ne", "ne": "eq", "slt": "sge", "sge": "slt", "sle": "sgt", "sgt": "sle"}
 
 
 @dataclass(frozen=True, eq=False)

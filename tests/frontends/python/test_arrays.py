@@ -45,6 +45,7 @@ def test_expressions_broadcast_and_keep_types(agree):
         a[1:-1] = 2.0 * a[1:-1] - x / 3
         a *= np.sqrt(np.abs(x))[None, :]
         a[a > 0.5] = 0.25
+        a[a < 0] *= np.max([2, -1])
         np.add(a[0], 1, out=a[1])
         mixed = np.where(k > 1, x, -x) + k, x[k], (k % 2 == 0) & ~(x < 0), -k * 2, x.astype(np.int8)
         return (

@@ -271,3 +271,20 @@ def test_missing_data_is_named(restore_device):
     acc.set_device_type("sim")
     with pytest.raises(acc.DataError, match=r"test_directives.py:\d+:\d+: error: 'w_1' is not"):
         f(np.zeros(3))
+
+
+def test_conditions_sections_and_clauses_of_a_construct(agree):
+    def f(a, v, n, is_offloaded):
+        total, weights = 0.0, np.ones(4)
+        with acc.data(copyin=n, copy=a, if_=is_offloaded):
+            with acc.parallel(reduction={"+": total}, firstprivate=weights, self=not is_offloaded):
+                for i in acc.loop(n):
+                    total += a[i] * weights[1]
+            with acc.host_data(use_device=a, if_present=True):
+                pass
+        for i in acc.parallel_loop(n, reduction={"+": v[1:3]}):
+            v[1 + i % 2] += 1
+        return total
+
+    for is_offloaded in (True, False):
+        agree(f, np.arange(5.0), np.zeros(4), 5, is_offloaded, on=["sim"])

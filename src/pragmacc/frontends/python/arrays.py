@@ -1,13 +1,15 @@
 """Array expressions, which fuse into the loop that stores or reduces them."""
 
+import ast
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from pragmacc.frontends.python import views
 from pragmacc.frontends.python.code import Code
-from pragmacc.frontends.python.numbers import as_index, constant, convert, is_true, kind
-from pragmacc.frontends.python.operators import choose
+from pragmacc.frontends.python.numbers import as_index, constant, convert, is_true, kind, promote
+from pragmacc.frontends.python.operators import binary, choose
+from pragmacc.frontends.python.storage import parts_of
 from pragmacc.frontends.python.types import Number
 from pragmacc.frontends.python.values import (
     ArrayLike,
@@ -33,6 +35,8 @@ def formula(b: Code, array: ArrayLike) -> Formula:
 
 
 def as_array(b: Code, thing: Thing) -> ArrayLike:
+    if isinstance(thing, Items):
+        return from_items(b, thing, common_type(thing))
     if not isinstance(thing, ArrayLike):
         raise b.error(f"this needs an array, not {describe(thing)}")
     return thing
@@ -136,6 +140,12 @@ def in_memory(b: Code, array: ArrayLike) -> View:
     return array if isinstance(array, View) else copied(b, array)
 
 
+def destination(b: Code, thing: Thing) -> View:
+    if not isinstance(thing, ArrayLike):
+        raise b.error(f"this needs an array to write to, not {describe(thing)}")
+    return in_memory(b, thing)
+
+
 def settled(b: Code, thing: Thing) -> Thing:
     """What later changes to memory leave as it is."""
     return in_memory(b, thing) if isinstance(thing, Formula) else thing
@@ -169,18 +179,20 @@ def _fill(b: Code, target: View, source: Formula) -> None:
         views.store(b, source.element(indices), target, indices)
 
 
-def assign_where(b: Code, target: View, mask: ArrayLike, source: Thing) -> None:
-    """`target[mask] = source`."""
+def assign_where(
+    b: Code, target: View, mask: ArrayLike, source: Thing, op: ast.operator | None = None
+) -> None:
+    """`target[mask] = source`, or the same with an operator in place."""
     if not isinstance(source, Scalar) or len(mask.shape) != len(target.shape):
         advice = "write a[...] = np.where(mask, x, a)"
         raise b.error("a mask must have the array's shape, and be assigned one number", advice)
-    type = Number(target.dtype)
-    x = convert(b, source, type, checked=True)
+    x = source if op else convert(b, source, Number(target.dtype), checked=True)
 
     def pick(b: Code, chosen: Scalar, old: Scalar) -> Scalar:
-        return choose(b, is_true(b, chosen), x, old, type)
+        new = binary(type(op), b, old, x) if op else x
+        return choose(b, is_true(b, chosen), new, old, promote(new.type, old.type))
 
-    assign(b, target, elementwise(b, pick, mask, target))
+    update(b, target, elementwise(b, pick, mask, target))
 
 
 def gathered(b: Code, source: View, indices: ArrayLike, name: str) -> Formula:
@@ -197,6 +209,11 @@ def gathered(b: Code, source: View, indices: ArrayLike, name: str) -> Formula:
 
     shape = (*indices.shape, *source.shape[1:])
     return Formula(source.dtype, shape, element, (), source.origins | memory_of(indices))
+
+
+def common_type(items: Items) -> Number:
+    dtypes = [x.dtype if isinstance(x, View) else x.type.dtype for x in parts_of(items)]
+    return promote(*map(Number, dtypes or ["float64"]))
 
 
 def from_items(b: Code, items: Items, type: Number) -> View:

@@ -87,7 +87,8 @@ def augment(f: Frame, node: ast.AugAssign) -> None:
     elif isinstance(target, ast.Subscript):
         array, index = _destination(f, target)
         if isinstance(index, ArrayLike):
-            raise b.error("cannot update through a mask", "write a[...] = np.where(mask, x, a)")
+            arrays.assign_where(b, array, index, evaluate(f, node.value), node.op)
+            return
         part, is_element = part_of(b, array, index, ast.unparse(target.value))
         old = views.load(b, part) if is_element else part
         new = operate(b, node.op, old, evaluate(f, node.value))

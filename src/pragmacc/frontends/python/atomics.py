@@ -121,7 +121,7 @@ def _change(
     if seen is not None:
         got = directives.atomic_capture(b, x, ir_type(type), written, when)
         assign(f, seen, Scalar(type, got))
-    elif isinstance(written, SSAValue):
+    elif not callable(written):
         directives.atomic_write(b, x, written)
     else:
         directives.atomic_update(b, x, ir_type(type), update)

@@ -64,11 +64,11 @@ def forbid_exits(f: Frame, name: str, exits: Iterable[ast.stmt]) -> None:
 
 
 @contextmanager
-def block(f: Frame, node: ast.With, name: str, call: ast.expr) -> Generator[None]:
+def block(f: Frame, node: ast.With, name: str, call: ast.Call) -> Generator[None]:
     if name not in directives.COMPUTE:
         _require_host(f, name)
     with f.variables.read_ahead(node.body, for_device=name in directives.COMPUTE):
-        directive = clauses.read(f, name, cast(ast.Call, call))
+        directive = clauses.read(f, name, call)
         with _construct(f, node, directive):
             yield
 

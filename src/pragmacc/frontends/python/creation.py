@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -24,7 +25,6 @@ from pragmacc.frontends.python.numbers import (
 )
 from pragmacc.frontends.python.operators import binary, choose
 from pragmacc.frontends.python.reductions import axes_from
-from pragmacc.frontends.python.storage import parts_of
 from pragmacc.frontends.python.types import DTYPES, FLOAT, Number
 from pragmacc.frontends.python.values import (
     ArrayLike,
@@ -94,12 +94,12 @@ def _full_like(b: Code, a: Thing, fill_value: Thing, dtype: _Given = None) -> Fo
     return _filled(b, model.shape, dtype_from(b, dtype, Number(model.dtype)), fill_value)
 
 
-def _all_of(number: float) -> Callable[..., Formula]:
-    return lambda b, shape, dtype=None: _full(b, shape, constant(number), dtype)
+def _all_of(number: float, b: Code, shape: Thing, dtype: _Given = None) -> Formula:
+    return _full(b, shape, constant(number), dtype)
 
 
-def _all_like(number: float) -> Callable[..., Formula]:
-    return lambda b, a, dtype=None: _full_like(b, a, constant(number), dtype)
+def _all_like(number: float, b: Code, a: Thing, dtype: _Given = None) -> Formula:
+    return _full_like(b, a, constant(number), dtype)
 
 
 def _eye(b: Code, N: Thing, M: _Given = None, *, dtype: _Given = None) -> Formula:
@@ -165,8 +165,7 @@ def _array(b: Code, object: Thing, dtype: _Given = None) -> ArrayLike:
         return _full(b, Items(()), object, dtype)
     if not isinstance(object, Items):
         return converted(b, object, dtype)
-    types = (Number(x.dtype if isinstance(x, View) else x.type.dtype) for x in parts_of(object))
-    return arrays.from_items(b, object, dtype_from(b, dtype, promote(*list(types) or [_FLOAT64])))
+    return arrays.from_items(b, object, dtype_from(b, dtype, arrays.common_type(object)))
 
 
 def _asarray(b: Code, a: Thing, dtype: _Given = None) -> ArrayLike:
@@ -191,6 +190,14 @@ def _ravel(b: Code, a: Thing) -> View:
     return views.reshaped(b, array, [b.product(array.shape)])
 
 
+def _copy(b: Code, a: Thing) -> Formula:
+    return converted(b, a)
+
+
+def _flatten(b: Code, a: Thing) -> View:
+    return _ravel(b, converted(b, a))
+
+
 def transpose(b: Code, a: Thing, axes: _Given = None, /, *others: Thing) -> View:
     array = arrays.in_memory(b, arrays.as_array(b, a))
     rank, given = len(array.shape), axes and (Items((axes, *others)) if others else axes)
@@ -202,9 +209,7 @@ def transpose(b: Code, a: Thing, axes: _Given = None, /, *others: Thing) -> View
 
 def _outer(b: Code, first: Thing, second: Thing, /) -> Thing:
     column = views.subscripted(b, _ravel(b, first), [Known(...), Known(None)], "")
-    return arrays.elementwise(
-        b, lambda b, x, y: binary(ast.Mult, b, x, y), column, _ravel(b, second)
-    )
+    return arrays.elementwise(b, partial(binary, ast.Mult), column, _ravel(b, second))
 
 
 def _roll(b: Code, a: Thing, shift: Thing, axis: _Given = None) -> Formula:
@@ -230,30 +235,30 @@ def _roll(b: Code, a: Thing, shift: Thing, axis: _Given = None) -> Formula:
 
 
 def _fill(b: Code, a: Thing, value: Thing, /) -> Known:
-    arrays.assign(b, arrays.in_memory(b, arrays.as_array(b, a)), _number(b, value))
+    arrays.assign(b, arrays.destination(b, a), _number(b, value))
     return Known(None)
 
 
 def _copyto(b: Code, dst: Thing, src: Thing) -> Known:
-    arrays.assign(b, arrays.in_memory(b, arrays.as_array(b, dst)), src)
+    arrays.assign(b, arrays.destination(b, dst), src)
     return Known(None)
 
 
 FUNCTIONS: dict[str, Callable[..., Thing]] = {
     "empty": _empty,
-    "zeros": _all_of(0.0),
-    "ones": _all_of(1.0),
+    "zeros": partial(_all_of, 0.0),
+    "ones": partial(_all_of, 1.0),
     "full": _full,
     "empty_like": _empty_like,
-    "zeros_like": _all_like(0.0),
-    "ones_like": _all_like(1.0),
+    "zeros_like": partial(_all_like, 0.0),
+    "ones_like": partial(_all_like, 1.0),
     "full_like": _full_like,
     "eye": _eye,
     "arange": _arange,
     "linspace": _linspace,
     "array": _array,
     "asarray": _asarray,
-    "copy": lambda b, a: converted(b, a),
+    "copy": _copy,
     "copyto": _copyto,
     "reshape": reshape,
     "ravel": _ravel,
@@ -263,7 +268,7 @@ FUNCTIONS: dict[str, Callable[..., Thing]] = {
 }
 METHODS: dict[str, Callable[..., Thing]] = {
     **{name: FUNCTIONS[name] for name in ("copy", "reshape", "ravel", "transpose")},
-    "astype": lambda b, a, dtype: converted(b, a, dtype),
-    "flatten": lambda b, a: _ravel(b, converted(b, a)),
+    "astype": converted,
+    "flatten": _flatten,
     "fill": _fill,
 }

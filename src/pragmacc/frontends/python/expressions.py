@@ -80,7 +80,8 @@ def evaluate(f: Frame, node: ast.expr) -> Thing:
             case ast.Attribute(value, name):
                 return _attribute(f, evaluate(f, value), name)
             case ast.Subscript(value, index):
-                return subscript(f, *evaluate_all(f, [value, index]), ast.unparse(value))
+                holder, key = evaluate_all(f, [value, index])
+                return subscript(f, holder, key, ast.unparse(value))
             case ast.Slice(lower, upper, step):
                 return Slice(*(_bound(f, each) for each in (lower, upper, step)))
             case ast.Call():
@@ -254,7 +255,8 @@ def _either(
         for block, results in zip(blocks, given, strict=True):
             with b.inside(block):
                 b.insert(scf.YieldOp(*b.ssa(results)))
-        values = map(b, b.insert(scf.IfOp(test.ssa, ir_types(type), *map(Region, blocks))).results)
+        op = scf.IfOp(test.ssa, ir_types(type), Region(blocks[0]), Region(blocks[1]))
+        values = map(b, b.insert(op).results)
     return rebuilt(b, type, iter(values), origins_of(Items(tuple(things))))
 
 
@@ -348,7 +350,7 @@ def _of_tuple(b: Code, items: Sequence[Thing], index: Thing, name: str) -> Thing
         return Items(tuple(items[slice(*(each and each.known for each in given))]))
     at = as_index(b, index, "an index")
     if at.known is not None or not items:
-        if at.known not in range(-len(items), len(items)):
+        if at.known is None or at.known not in range(-len(items), len(items)):
             raise b.error(f"this index is out of range for '{name}', a tuple of {len(items)}")
         return items[at.known]
     return iteration.pick(
@@ -384,7 +386,7 @@ def _call(f: Frame, node: ast.Call) -> Thing:
         out = named.pop("out", None) if isinstance(callee.value, np.ufunc) else None
         result = _apply(b, name, entry, given, named)
         if out is not None:
-            arrays.update(b, arrays.in_memory(b, arrays.as_array(b, out)), result)
+            arrays.update(b, arrays.destination(b, out), result)
         return out or result
     if isinstance(callee.value, type) and (fields := getattr(callee.value, "_fields", None)):
         return _named_tuple(f, node, callee.value, fields)

@@ -143,11 +143,28 @@ def _sum(b: Code, iterable: Thing, /, start: Thing | None = None) -> Scalar:
     return _fold(b, partial(binary, ast.Add), iterable, number(b, start or constant(0)))
 
 
-def _truths(op: type[ast.operator]) -> Entry:
+def _truths(op: type[ast.operator], b: Code, iterable: Thing, /) -> Scalar:
     def combine(b: Code, so_far: Scalar, x: Scalar) -> Scalar:
         return binary(op, b, so_far, convert(b, x, BOOL))
 
-    return lambda b, iterable, /: _fold(b, combine, iterable, constant(op is ast.BitAnd))
+    return _fold(b, combine, iterable, constant(op is ast.BitAnd))
+
+
+def _item(b: Code, x: Thing, /) -> Scalar:
+    return mathematics.pythons(b, number(b, x))
+
+
+def _norm(b: Code, x: Thing, *, axis: Thing | None = None, keepdims: Thing | None = None) -> Thing:
+    return reductions.reduce("norm", b, x, axis, keepdims=keepdims)
+
+
+def _weakly(function: mathematics.Function) -> Entry:
+    """For a function of Python's, which leaves its numbers as they are."""
+
+    def call(b: Code, *given: Thing) -> Thing:
+        return arrays.elementwise(b, function, *given)
+
+    return _named_like(call, function)
 
 
 def _divmod(b: Code, x: Thing, y: Thing, /) -> Items:
@@ -184,7 +201,7 @@ def _dtype(thing: Scalar | ArrayLike) -> np.dtype[Any]:
     return np.dtype(thing.type.dtype if isinstance(thing, Scalar) else thing.dtype)
 
 
-ATTRIBUTES: dict[str, Entry] = {
+ATTRIBUTES: dict[str, Callable[[Code, Any], Thing]] = {
     "shape": lambda b, a: Items(tuple(map(integer, _shape(a)))),
     "ndim": lambda b, a: constant(len(_shape(a))),
     "size": lambda b, a: integer(b.product(_shape(a))),
@@ -197,7 +214,7 @@ ATTRIBUTES: dict[str, Entry] = {
 """Of numbers and arrays."""
 
 _REDUCTIONS = {name: partial(reductions.reduce, name) for name in reductions.REDUCTIONS}
-_NORM = _REDUCTIONS.pop("norm")
+del _REDUCTIONS["norm"]
 
 FUNCTIONS: dict[object, Entry] = {
     **{key: _of_numbers(*entry) for key, entry in mathematics.PYTHON.items()},
@@ -208,7 +225,7 @@ FUNCTIONS: dict[object, Entry] = {
     **{getattr(np, name): ATTRIBUTES[name] for name in ("shape", "ndim", "size", "real", "imag")},
     np.amax: _REDUCTIONS["max"],
     np.amin: _REDUCTIONS["min"],
-    np.linalg.norm: lambda b, x, *, axis=None, keepdims=None: _NORM(b, x, axis, keepdims=keepdims),
+    np.linalg.norm: _norm,
     np.dot: reductions.dot,
     np.matmul: reductions.matrix_product,
     np.ndindex: iteration.each_index,
@@ -221,24 +238,22 @@ FUNCTIONS: dict[object, Entry] = {
     reversed: iteration.backwards,
     complex: _complex,
     len: _len,
-    abs: lambda b, x, /: arrays.elementwise(b, mathematics.absolute, x),
-    pow: lambda b, base, exp: arrays.elementwise(b, partial(binary, ast.Pow), base, exp),
+    abs: _weakly(mathematics.absolute),
+    pow: _weakly(partial(binary, ast.Pow)),
     round: _round,
     divmod: _divmod,
     max: _extreme(True),
     min: _extreme(False),
     sum: _sum,
-    any: _truths(ast.BitOr),
-    all: _truths(ast.BitAnd),
+    any: partial(_truths, ast.BitOr),
+    all: partial(_truths, ast.BitAnd),
 }
 
 METHODS: dict[str, Entry] = {
     **creation.METHODS,
     **{name: entry for name, entry in _REDUCTIONS.items() if hasattr(np.ndarray, name)},
     **{name: FUNCTIONS[getattr(np, name)] for name in ("dot", "clip", "round")},
-    **dict.fromkeys(
-        ("conj", "conjugate"), lambda b, x: arrays.elementwise(b, mathematics.conjugate, x)
-    ),
-    "item": lambda b, x: mathematics.pythons(b, number(b, x)),
+    **dict.fromkeys(("conj", "conjugate"), _weakly(mathematics.conjugate)),
+    "item": _item,
 }
 """Of numbers and arrays."""

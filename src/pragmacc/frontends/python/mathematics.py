@@ -41,6 +41,8 @@ from pragmacc.frontends.python.types import BOOL, COMPLEX, FLOAT, INT, Number
 from pragmacc.frontends.python.values import Scalar
 
 Function = Callable[..., Scalar]
+_Unary = Callable[[Code, Scalar], Scalar]
+_Binary = Callable[[Code, Scalar, Scalar], Scalar]
 _Op = type[IRDLOperation]
 _BOOL = Number("bool")
 
@@ -91,12 +93,12 @@ _OPS: dict[str, tuple[_Op, _Op | None]] = {
 _TWO = ("atan2", "copysign", "fmod")
 
 
-def _one(name: str) -> Function:
-    return lambda b, x, /: _floating(name, b, x)
+def _one(name: str) -> _Unary:
+    return lambda b, x: _floating(name, b, x)
 
 
-def _two(name: str) -> Function:
-    return lambda b, x, y, /: _floating(name, b, x, y)
+def _two(name: str) -> _Binary:
+    return lambda b, x, y: _floating(name, b, x, y)
 
 
 square_root = _one("sqrt")
@@ -130,7 +132,7 @@ def _hypot(b: Code, x: Scalar, y: Scalar, /) -> Scalar:
     return absolute(b, Scalar(type, from_parts(b, type, *parts)))
 
 
-def _extreme(op: _Op, is_greatest: bool) -> Callable[[Code, Scalar, Scalar], Scalar]:
+def _extreme(op: _Op, is_greatest: bool) -> _Binary:
     def extreme(b: Code, x: Scalar, y: Scalar, /) -> Scalar:
         type = Number(promote(x.type, y.type).dtype)
         x, y = convert(b, x, type), convert(b, y, type)
@@ -225,12 +227,16 @@ def _logarithm(b: Code, x: Scalar, base: Scalar | None = None, /) -> Scalar:
     return logs[0] if base is None else binary(ast.Div, b, *logs)
 
 
-def _scaled(factor: float) -> Function:
-    return lambda b, x, /: binary(ast.Mult, b, convert(b, x, inexact(x.type)), constant(factor))
+def _scaled(factor: float) -> _Unary:
+    return lambda b, x: binary(ast.Mult, b, convert(b, x, inexact(x.type)), constant(factor))
 
 
-def _logical(op: type[ast.operator]) -> Function:
-    return lambda b, x, y, /: binary(op, b, convert(b, x, _BOOL), convert(b, y, _BOOL))
+def _logical(op: type[ast.operator]) -> _Binary:
+    return lambda b, x, y: binary(op, b, convert(b, x, _BOOL), convert(b, y, _BOOL))
+
+
+def _logical_not(b: Code, x: Scalar, /) -> Scalar:
+    return operators.invert(b, convert(b, x, _BOOL))
 
 
 def _square(b: Code, x: Scalar, /) -> Scalar:
@@ -265,7 +271,7 @@ _NUMPY: dict[str, Function] = {
     "logical_and": _logical(ast.BitAnd),
     "logical_or": _logical(ast.BitOr),
     "logical_xor": _logical(ast.BitXor),
-    "logical_not": lambda b, x, /: operators.invert(b, convert(b, x, _BOOL)),
+    "logical_not": _logical_not,
     "rad2deg": _SHARED["degrees"],
     "deg2rad": _SHARED["radians"],
     "maximum": maximum,

@@ -98,24 +98,25 @@ def _power(b: Code, type: Number, x: Value, y: Value) -> Value:
 @dataclass(frozen=True)
 class _Binary:
     symbol: str
-    fold: Callable[[Any, Any], Any]
+    fold: str
+    """Its name in `operator`."""
     kinds: str
     rule: _Rule
 
 
 _BINARY: dict[type[ast.operator], _Binary] = {
-    ast.Add: _Binary("+", operator.add, "biufc", _plain("+", "|")),
-    ast.Sub: _Binary("-", operator.sub, "iufc", _plain("-")),
-    ast.Mult: _Binary("*", operator.mul, "biufc", _plain("*", "&")),
-    ast.Div: _Binary("/", operator.truediv, "fc", _plain("/")),
-    ast.FloorDiv: _Binary("//", operator.floordiv, "iuf", _floor_divide),
-    ast.Mod: _Binary("%", operator.mod, "iuf", _remainder),
-    ast.Pow: _Binary("**", operator.pow, "iufc", _power),
-    ast.LShift: _Binary("<<", operator.lshift, "iu", partial(_shift, True)),
-    ast.RShift: _Binary(">>", operator.rshift, "iu", partial(_shift, False)),
-    ast.BitAnd: _Binary("&", operator.and_, "biu", _plain("&")),
-    ast.BitOr: _Binary("|", operator.or_, "biu", _plain("|")),
-    ast.BitXor: _Binary("^", operator.xor, "biu", _plain("^")),
+    ast.Add: _Binary("+", "add", "biufc", _plain("+", "|")),
+    ast.Sub: _Binary("-", "sub", "iufc", _plain("-")),
+    ast.Mult: _Binary("*", "mul", "biufc", _plain("*", "&")),
+    ast.Div: _Binary("/", "truediv", "fc", _plain("/")),
+    ast.FloorDiv: _Binary("//", "floordiv", "iuf", _floor_divide),
+    ast.Mod: _Binary("%", "mod", "iuf", _remainder),
+    ast.Pow: _Binary("**", "pow", "iufc", _power),
+    ast.LShift: _Binary("<<", "lshift", "iu", partial(_shift, True)),
+    ast.RShift: _Binary(">>", "rshift", "iu", partial(_shift, False)),
+    ast.BitAnd: _Binary("&", "and_", "biu", _plain("&")),
+    ast.BitOr: _Binary("|", "or_", "biu", _plain("|")),
+    ast.BitXor: _Binary("^", "xor", "biu", _plain("^")),
 }
 
 
@@ -127,7 +128,8 @@ def binary(op: type[ast.operator], b: Code, x: Scalar, y: Scalar) -> Scalar:
         is_huge = op in (ast.Pow, ast.LShift) and type == INT and abs(y.constant) > 1024
         # What Python refuses is left to the rules below, and to the time that it runs.
         with suppress(ArithmeticError, TypeError, ValueError):
-            if not is_huge and kind((folded := constant(rule.fold(x.value, y.value))).type) != "c":
+            folded = None if is_huge else constant(getattr(operator, rule.fold)(x.value, y.value))
+            if folded and (kind(folded.type) != "c" or kind(type) == "c"):
                 return folded
     if op is ast.Div and kind(type) in "biu":
         if type.weak:

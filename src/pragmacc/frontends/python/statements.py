@@ -8,6 +8,7 @@ its statement can be reached.
 import ast
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager, nullcontext
+from typing import cast
 
 from xdsl.dialects import scf
 from xdsl.ir import Block, Region
@@ -276,7 +277,7 @@ def _directed_loop(f: Frame, node: ast.For, name: str) -> bool:
 def _with(f: Frame, node: ast.With, items: Sequence[ast.withitem]) -> bool:
     if not items:
         return run(f, node.body)
-    b, call, jumps = f.b, items[0].context_expr, _jumps(node.body)
+    b, call, jumps = f.b, cast(ast.Call, items[0].context_expr), _jumps(node.body)
     name = constructs.block_name(f, node, items[0])
     if name == "atomic":
         clauses.read(f, name, call)

@@ -30,7 +30,7 @@ _SMALL = 1 << 31
 
 
 def memref_type(type: Array) -> MemRefType:
-    dense = memref_of(ir_type(Number(type.dtype)), [None] * type.rank)
+    dense = memref_of(ir_type(Number(type.dtype)), [None for _ in range(type.rank)])
     if type.layout is Layout.DENSE:
         return dense
     unit = {Layout.ROWS: type.rank - 1, Layout.COLUMNS: 0}.get(type.layout)
@@ -234,7 +234,7 @@ def detached(b: Code, view: View) -> View:
         for axis, step, stride in zip(view.axes, steps, _known_strides(source), strict=True)
         if axis.follows is not None
     ]
-    shape = memref_of(source.element_type, [None] * len(strides)).shape
+    shape = memref_of(source.element_type, [None for _ in strides]).shape
     op = memref.SubviewOp.get(
         view.memref,
         [axis.start.ssa for axis in view.axes],

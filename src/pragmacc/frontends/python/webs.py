@@ -116,7 +116,7 @@ class Webs:
                 return self._visit(node, state)
 
     def _loop(self, node: ast.For | ast.While, state: _Reaching) -> _Reaching | None:
-        outer, self._jumps = self._jumps, defaultdict(list)
+        outer, self._jumps = self._jumps, defaultdict[type, list[_Reaching | None]](list)
         start = self._header(node.iter, node, state) if isinstance(node, ast.For) else state
         while True:
             tested = self._visit(node.test, start) if isinstance(node, ast.While) else start

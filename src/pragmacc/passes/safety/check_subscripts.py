@@ -21,7 +21,6 @@ cheaper on the way.
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
 from typing import ClassVar
 
 from xdsl.dialects import arith, cf, scf
@@ -127,10 +126,8 @@ class _Checker:
     def _hope(self, op: arith.SelectOp, index: Polynomial) -> None:
         """A `select` costs little if it is the same in every iteration of the innermost loops."""
         loops = [each for each in ancestors(op) if isinstance(each, _Loop)]
-        varies = cache(lambda loop: any(defined_in(each.value, loop) for each in index.symbols))
-        if not any(
-            varies(each) for each in loops if each is loops[0] or isinstance(each, acc.LoopOp)
-        ):
+        inner = [each for each in loops if each is loops[0] or isinstance(each, acc.LoopOp)]
+        if not any(defined_in(each.value, loop) for loop in inner for each in index.symbols):
             return
         if negative := self.foresight.of(op, [index * -1 - 1], is_costly=True):
             reached = self.foresight.of(op, [], until=negative.place)

@@ -37,7 +37,7 @@ class ScopeArrays(Pass):
         for op in collected:
             is_on_device = enclosing(op, acc.ComputeConstruct) is not None
             home = _home(op.memref, op) if is_on_device or not has_queues else None
-            if home is op or (home is not None and not op.operands):
+            if home is not None and (home is op or not op.operands):
                 local = Builder.before(home, op).alloca(as_memref(op.memref.type), op.operands).ssa
                 assert isinstance(local.owner, Operation)
                 acc.set_variable_name(local.owner, acc.variable_name(op.memref))

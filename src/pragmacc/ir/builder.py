@@ -26,6 +26,7 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     LocationAttr,
     MemRefType,
+    f64,
     i1,
     i8,
     i64,
@@ -36,6 +37,7 @@ from pragmacc.diagnostics import Position
 from pragmacc.dialects.locations import position_in, position_of
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import (
+    F80,
     INDEX,
     as_memref,
     bit_width,
@@ -285,8 +287,12 @@ class Builder:
             return self.emit(vector.BroadcastOp(self(value, type.element_type).ssa, type))
         if is_integer(type):
             return Value(self, type, wrap(int(value), bit_width(type)))
+        if type == F80:
+            return self.cast(self(value, f64), type)
         if is_complex(type):
             part = type.element_type
+            if part == F80:
+                return self.emit(complex.CreateOp(self(value, part).ssa, self(0, part).ssa, type))
             assert is_float(part)
             parts = ArrayAttr([FloatAttr(value, part), FloatAttr(0.0, part)])
             return self.emit(complex.ConstantOp(parts, type))

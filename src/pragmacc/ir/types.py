@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     AnyFloat,
     ComplexType,
+    Float80Type,
     IndexType,
     IntegerType,
     MemRefType,
@@ -18,6 +19,8 @@ from xdsl.ir import Attribute
 
 INDEX = IndexType()
 POINTER = llvm.LLVMPointerType()
+F80 = Float80Type()
+"""C's `long double` on x86-64, the only machine that has it. xDSL has no constants of it."""
 
 
 def is_integer(type: Attribute) -> TypeGuard[IntegerType | IndexType]:

@@ -6,7 +6,7 @@ from lifting import lifted
 from pragmacc.diagnostics import Rejected, Report
 
 PRELUDE = """struct s { int n; double *v; }; double g[9], *gp, h(double);
-void f(int n, double *a, double **rows, struct s r, long double e, int (*call)(int)) { int i, j;
+void f(int n, double *a, double **rows, struct s r, __float128 e, int (*call)(int)) { int i, j;
 """
 LOOP = "\nfor (i = 0; i < n; i++) "
 
@@ -52,7 +52,7 @@ FAULTS = {
     "$ serial\n{\n$ atomic capture\n@{ i = j; n++; } }": "not an atomic capture",
     "$ serial\ng[0] = @h(1);": "cannot call 'h'",
     "$ serial\ng[0] = @call(1);": "through a pointer",
-    "$ serial\n@g[0] = e;": "long double",
+    "$ serial\n@g[0] = e;": "__float128",
     '$ serial\n@g[0] = __builtin_printf("x");': "has no value",
     "$ serial\n{ static int @count; }": "cannot declare 'count' static",
     '$ serial\n@__asm__("nop");': "not supported in device code",

@@ -4,8 +4,10 @@
 func.func private @pragmacc_map()
 
 func.func @types(%x: f64) {
-  // expected-error @below {{values of type 'f80' are not supported}}
-  %wide = arith.extf %x : f64 to f80
+  // expected-error @below {{values of type 'f128' are not supported}}
+  %wide = arith.extf %x : f64 to f128
+  // expected-error @below {{a constant wider than 'f64' is not supported}}
+  %one = arith.constant 1.0 : f80
   // expected-error @below {{'gpu.barrier' can only be inside a kernel}}
   gpu.barrier
   return

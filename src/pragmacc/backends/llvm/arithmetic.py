@@ -15,7 +15,7 @@ from pragmacc.backends.llvm.syntax import (
 )
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.ir import attributes
-from pragmacc.ir.types import bit_width, is_vector, lane_type
+from pragmacc.ir.types import F80, bit_width, is_vector, lane_type
 
 # LLVM's instruction, and the `arith` op that means the same.
 _BINARY = {
@@ -150,6 +150,9 @@ def _intrinsic(w: FunctionWriter, op: Operation) -> None:
     w.define(op.results[0], call.replace("call ", f"call {flags_text(w, op)}", 1))
 
 
+_LIBRARY_SUFFIXES: dict[Attribute, str] = {f32: "f", f64: "", F80: "l"}
+
+
 def _library_call(w: FunctionWriter, name: str, type: Attribute, values: list[str]) -> str:
     """Lane by lane for a vector, and by way of `f32` for smaller floats."""
     if is_vector(type):
@@ -159,12 +162,12 @@ def _library_call(w: FunctionWriter, name: str, type: Attribute, values: list[st
             value = f"{type_text(lane_type)} {_library_call(w, name, lane_type, lanes)}"
             result = w.temporary(f"insertelement {vector} {result}, {value}, i32 {lane}")
         return result
-    if type not in (f32, f64):
+    if type not in _LIBRARY_SUFFIXES:
         wide = [w.temporary(f"fpext {type_text(type)} {each} to float") for each in values]
         return w.temporary(
             f"fptrunc float {_library_call(w, name, f32, wide)} to {type_text(type)}"
         )
-    function = w.module.target.math_prefix + name + ("f" if type == f32 else "")
+    function = w.module.target.math_prefix + name + _LIBRARY_SUFFIXES[type]
     return w.temporary(w.call(function, type, *((type, each) for each in values)))
 
 

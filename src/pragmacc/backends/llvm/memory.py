@@ -7,7 +7,7 @@ from pragmacc.backends.llvm.syntax import type_text
 from pragmacc.backends.llvm.writer import FunctionWriter, Rule
 from pragmacc.dialects.extra import AtomicBinOp, Ordering
 from pragmacc.ir import attributes
-from pragmacc.ir.types import lane_type, layout_of
+from pragmacc.ir.types import POINTER, lane_type, layout_of
 from pragmacc.ir.values import integer_of
 
 
@@ -18,6 +18,8 @@ def _ordering(op: Operation, name: str = "ordering") -> str:
 
 def _alignment(op: Operation, type: Attribute) -> str:
     layout = layout_of(lane_type(type))
+    if not isinstance(op, llvm.AllocaOp) and "x86_fp80" in type_text(type):
+        layout = layout_of(POINTER)  # Arguments travel in words, which are aligned no further.
     return f"align {attributes.number(op, 'alignment') or (layout[1] if layout else 1)}"
 
 

@@ -29,6 +29,7 @@ _NAMED_TYPES = {
     "bf16": "bfloat",
     "f32": "float",
     "f64": "double",
+    "f80": "x86_fp80",
     "function": "ptr",
     "llvm.void": "void",
     "gpu.async.token": "i64",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import platform
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -17,11 +18,12 @@ from pragmacc.frontends.c.source import ENCODING, Source, tokens
 from pragmacc.frontends.c.tree import Kind, Node, Symbol
 from pragmacc.frontends.c.types import Array, Complex, Field, Float, Int, Pointer, Record, Type
 
+_IS_X86 = platform.machine() == "x86_64"
 _OPTIONS = (
     *("-xc", "-undef", "-nostdinc", "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking"),
     # What gcc's preprocessor leaves in the C library's headers, and clang does not know.
     *("-D_Float32=float", "-D_Float64=double", "-D_Float32x=double", "-D_Float64x=long double"),
-    *("-D_Float128=long double", "-D__malloc__(...)=__malloc__"),
+    *(f"-D_Float128={'__float128' if _IS_X86 else 'long double'}", "-D__malloc__(...)=__malloc__"),
 )
 _BINARY = (
     "? .* ->* * / % + - << >> <=> < > <= >= == != & ^ | && || = *= /= %= += -= <<= >>= &= ^= |= ,"
@@ -312,6 +314,8 @@ class Parser:
                 return types.BOOL
             case "FLOAT" | "DOUBLE":
                 return Float(8 * type.get_size())
+            case "LONGDOUBLE" if _IS_X86:
+                return types.LONG_DOUBLE
             case "ENUM":
                 return self.type_of(type.get_declaration().enum_type)
             case "POINTER":

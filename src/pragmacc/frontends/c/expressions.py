@@ -213,6 +213,8 @@ def _is_harmless(node: Node) -> bool:
 
 def _constant(code: Code, node: Node) -> Typed:
     values.require_supported(code.b, node.type)
+    if node.type == types.LONG_DOUBLE:
+        return values.long_double(code.b, node.facts.text)
     if (known := node.facts.evaluate()) is None:
         raise node.error("this is not supported in device code")
     return values.number(code.b, known, node.type)
@@ -242,7 +244,8 @@ def _conversion(code: Code, node: Node) -> Typed:
     type, operand = node.type, node[-1]
     if isinstance(type, Int) and type.bits == 64 and _widens(operand.type, type):
         return Typed(wide(code, operand), type)
-    if isinstance(operand.type, types.Unsupported) and node.constant() is not None:
+    is_wide = isinstance(operand.type, types.Unsupported) or operand.type == types.LONG_DOUBLE
+    if is_wide and node.constant() is not None:
         return _constant(code, node)  # As DBL_MAX, which gcc writes as a long double.
     if isinstance(type, Void) and operand.kind is Kind.SIZEOF:
         return values.nothing(code.b)

@@ -67,6 +67,7 @@ def _each(names: str, rule: _Rule) -> dict[str, _Rule]:
     return dict.fromkeys(names.split(), rule)
 
 
+_PRECISIONS = ("", "f", "l")
 _SAME_NAME = (
     "acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf exp exp2 floor fma "
     "log log10 log1p log2 sin sinh sqrt tan tanh trunc"
@@ -101,7 +102,7 @@ _BITS: dict[str, _Rule] = {
     "ffs": _first_set,
 }
 _RULES: dict[str, _Rule] = {
-    **{name + suffix: rule for name, rule in _REAL.items() for suffix in ("", "f")},
+    **{name + suffix: rule for name, rule in _REAL.items() for suffix in _PRECISIONS},
     **{name + suffix: rule for name, rule in _BITS.items() for suffix in ("", "l", "ll")},
     **_each("abs labs llabs imaxabs", _op(math.AbsIOp)),
     **_each("expect assume_aligned", _first),
@@ -125,22 +126,22 @@ _CONSTANTS = {
         "huge_val": constants.inf,
         "nan": constants.nan,
     }.items()
-    for suffix in ("", "f")
+    for suffix in _PRECISIONS
 }
 _BYTES = {"memcpy": extra.MemcpyOp, "memmove": extra.MemmoveOp, "memset": extra.MemsetOp}
 _PURE_CALLS = (
     "exp10 hypot ilogb j0 j1 jn ldexp lgamma logb nextafter remainder scalbn tgamma y0 y1 yn"
 )
-_LINKED_PURE = {name + suffix for name in _PURE_CALLS.split() for suffix in ("", "f")} | {
+_LINKED_PURE = {name + suffix for name in _PURE_CALLS.split() for suffix in _PRECISIONS} | {
     "acc_on_device"
 }
 _LINKED = _LINKED_PURE | {
     *("malloc", "free"),
-    *(name + suffix for name in ("frexp", "modf", "remquo", "sincos") for suffix in ("", "f")),
+    *(name + suffix for name in ("frexp", "modf", "remquo", "sincos") for suffix in _PRECISIONS),
 }
 _ONLY_BUILT_IN = {
     *(name + suffix for name in ("popcount", "clz", "ctz") for suffix in ("", "l", "ll")),
-    *("inf", "inff", "huge_val", "huge_valf", "isinf_sign"),
+    *("inf", "inff", "infl", "huge_val", "huge_valf", "huge_vall", "isinf_sign"),
     *("expect", "assume_aligned", "complex", "trap", "unreachable"),
 }
 

@@ -61,6 +61,7 @@ def _as_section(reference: Reference) -> Reference:
 
 def _operator(clause: WrittenClause, reference: Reference) -> tuple[str]:
     type, (operator,) = reference.base.node.type, clause.words
+    operator = "+" if operator == "-" else operator  # From OpenMP; other compilers take it too.
     type = innermost(type.element if reference.ranges and isinstance(type, Pointer) else type)
     kinds = Int if operator in "&|^" and len(operator) == 1 else Int | Float
     if not isinstance(type, kinds) and (

@@ -10,7 +10,7 @@ from xdsl.dialects import llvm
 from xdsl.dialects.builtin import ComplexType, IntegerType, f16, f32, f64
 from xdsl.ir import Attribute, SSAValue
 
-from pragmacc.ir.types import POINTER
+from pragmacc.ir.types import F80, POINTER
 
 
 @dataclass(frozen=True)
@@ -86,15 +86,15 @@ class Float(Scalar):
 
     @property
     def size(self) -> int:
-        return self.bits // 8
+        return 16 if self.bits == 80 else self.bits // 8
 
     @property
     def ir(self) -> Attribute:
-        return {16: f16, 32: f32, 64: f64}[self.bits]
+        return {16: f16, 32: f32, 64: f64, 80: F80}[self.bits]
 
     @property
     def spelling(self) -> str:
-        return {16: "_Float16", 32: "float", 64: "double"}[self.bits]
+        return {16: "_Float16", 32: "float", 64: "double", 80: "long double"}[self.bits]
 
 
 @dataclass(frozen=True)
@@ -221,7 +221,7 @@ VOID, BOOL, CHAR, INT, LONG, SIZE = (
     Int(64),
     Int(64, False),
 )
-DOUBLE = Float(64)
+DOUBLE, LONG_DOUBLE = Float(64), Float(80)
 
 
 def _words(size: int, word: int) -> Attribute:

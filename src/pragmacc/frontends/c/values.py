@@ -1,9 +1,10 @@
 """C's values in IR: conversions (C17 6.3) and operators (6.5)."""
 
+import ctypes
 from dataclasses import dataclass
 
 from xdsl.dialects import arith, complex, llvm
-from xdsl.dialects.builtin import i1, i8, i64
+from xdsl.dialects.builtin import IntegerType, i1, i8, i64
 
 from pragmacc.diagnostics import error, note
 from pragmacc.frontends.c import types
@@ -51,6 +52,20 @@ def require_supported(b: Builder, type: Type) -> None:
 def number(b: Builder, value: int | float, type: Type) -> Typed:
     require_supported(b, type)
     return Typed(b(value, type.ir), type)
+
+
+class _LongDouble(ctypes.c_longdouble):
+    """ctypes rounds a result of its own class to a Python float, but not one of a subclass."""
+
+
+def long_double(b: Builder, literal: str) -> Typed:
+    """With all its bits, where libclang would give the nearest `double`."""
+    read = ctypes.CFUNCTYPE(_LongDouble, ctypes.c_char_p, ctypes.c_void_p)(
+        ("strtold", ctypes.CDLL(None))
+    )
+    bits = int.from_bytes(bytes(read(literal.encode(), None))[:10], "little")
+    type = types.LONG_DOUBLE
+    return Typed(b.emit(arith.BitcastOp(b(bits, IntegerType(80)).ssa, type.ir)), type)
 
 
 def from_truth(b: Builder, truth: Value) -> Typed:

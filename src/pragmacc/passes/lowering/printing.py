@@ -36,6 +36,7 @@ from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.descriptor import convert, signless, size_of, unpack
 from pragmacc.ir.editing import all_ops, erase, replace
 from pragmacc.ir.types import (
+    F80,
     INDEX,
     POINTER,
     bit_width,
@@ -168,7 +169,7 @@ def _formatted(
     def promoted(value: Value) -> Value:
         if is_integer(value.type):
             return b.cast(value, i32 if bit_width(value.type) <= 32 else i64)
-        return b.cast(value, f64) if is_float(value.type) else value
+        return b.cast(value, f64) if is_float(value.type) and value.type != F80 else value
 
     fixed = [*first, runtime.text(b, format)]
     signature = llvm.LLVMFunctionType([each.type for each in fixed], i32, is_variadic=True)

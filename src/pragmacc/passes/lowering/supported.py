@@ -4,12 +4,13 @@ That is a type outside the kernel language, a variable too large for memory, a n
 the runtime, a kernel that launches another, and host code that asks for its thread. Later passes
 can then take these for granted. It changes nothing, and runs once calls have been inlined.
 
-    %x = arith.constant 1.0 : f80
+    %x = arith.constant 1.0 : f128
 
-gives `error: values of type 'f80' are not supported`.
+gives `error: values of type 'f128' are not supported`.
 """
 
 import math
+import platform
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -31,8 +32,9 @@ from xdsl.ir import Attribute, Operation
 from pragmacc.diagnostics import Report, note
 from pragmacc.dialects import acc, extra
 from pragmacc.dialects.locations import position_of
+from pragmacc.dialects.text.verbatim import is_too_wide
 from pragmacc.ir.editing import all_ops, ancestors, find, symbol_name
-from pragmacc.ir.types import INDEX, is_complex, is_memref, is_vector, layout_of, shape_of
+from pragmacc.ir.types import F80, INDEX, is_complex, is_memref, is_vector, layout_of, shape_of
 from pragmacc.passes.base import Pass
 from pragmacc.passes.lowering.entry_points import public_functions
 
@@ -43,6 +45,7 @@ _MOST_VALUE_BYTES = 1 << 16
 """LLVM takes an aggregate value apart member by member."""
 _MOST_GLOBAL_BYTES = 2000 << 20
 """Code reaches its globals by offsets of 32 bits."""
+_EXTENDED = [F80] if platform.machine() == "x86_64" else []
 
 _Kernel = acc.ComputeConstruct | acc.ComputeRegionOp | gpu.LaunchOp
 _Launching = acc.ComputeRegionOp | acc.KernelEnvironmentOp | gpu.LaunchOp | gpu.WaitOp
@@ -76,6 +79,8 @@ def _problems(op: Operation) -> Iterator[str]:
         isinstance(type, UnrankedMemRefType) for type in op.operand_types
     ):
         yield "a function cannot return a memref without a rank"
+    if "value" in op.properties and is_too_wide(op.properties.get("global_type", _made_by(op))):
+        yield "a constant wider than 'f64' is not supported: extend one of that type"
     arguments = [each for region in op.regions for block in region.blocks for each in block.args]
     for type in (value.type for value in (*op.results, *arguments)):
         if not _is_supported(type):
@@ -89,15 +94,20 @@ def _problems(op: Operation) -> Iterator[str]:
             yield f"'{type}' is too large"
 
 
+def _made_by(op: Operation) -> Attribute | None:
+    return next(iter(op.result_types), None)
+
+
 @cache
 def _is_supported(type: Attribute) -> bool:
     if isinstance(type, IntegerType):
         return 0 < type.bitwidth <= _MOST_BITS
     if is_complex(type):
-        return type.element_type in (f16, f32, f64)
+        return type.element_type in (f16, f32, f64, *_EXTENDED)
     if is_vector(type):
         is_flat = type.get_num_dims() == 1 and not type.get_num_scalable_dims()
-        return is_flat and type.get_shape()[0] <= _MOST_LANES and _is_supported(type.element_type)
+        fits = type.get_shape()[0] <= _MOST_LANES if is_flat else False
+        return fits and type.element_type != F80 and _is_supported(type.element_type)
     if is_memref(type):
         is_strided = isinstance(type.layout, NoneAttr) or type.get_strides() is not None
         return is_strided and _is_supported(type.element_type)
@@ -110,7 +120,11 @@ def _is_supported(type: Attribute) -> bool:
     if isinstance(type, UnrankedMemRefType):
         return all(map(_is_supported, type.parameters[:1]))  # pyright: ignore[reportUnknownArgumentType]
     is_handle = isinstance(type, llvm.LLVMPointerType | FunctionType | gpu.AsyncTokenType)
-    return is_handle or type.name.startswith("acc.") or type in (INDEX, f16, bf16, f32, f64)
+    return (
+        is_handle
+        or type.name.startswith("acc.")
+        or type in (INDEX, f16, bf16, f32, f64, *_EXTENDED)
+    )
 
 
 def _bytes_in(type: Attribute) -> int:

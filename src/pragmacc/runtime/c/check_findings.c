@@ -75,11 +75,13 @@ static void keep(const pragmacc_error *error) {
     return;
   }
   size_t used = strlen(kept->message);
-  size_t needed = strlen(error->where) + strlen(error->message) + sizeof "\n: error: ";
-  if (used + needed + ROOM_FOR_COUNT > sizeof kept->message) left_out++;
-  else
-    sprintf(kept->message + used, "\n%s%serror: %s", error->where, *error->where ? ": " : "",
-            error->message);
+  size_t room = sizeof kept->message - ROOM_FOR_COUNT;
+  room = used < room ? room - used : 0;
+  if ((size_t)snprintf(kept->message + used, room, "\n%s%serror: %s", error->where,
+                       *error->where ? ": " : "", error->message) < room)
+    return;
+  kept->message[used] = 0;
+  left_out++;
 }
 
 void take_findings(pragmacc_error *error) {

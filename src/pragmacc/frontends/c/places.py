@@ -30,6 +30,7 @@ from pragmacc.frontends.c.values import (
     require_supported,
 )
 from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.marks import Mark
 
 _MOST_UNROLLED = 32
 """An aggregate with more scalars is copied by a loop."""
@@ -85,7 +86,7 @@ class Memory(Place):
             return
         source = Memory(self.type, x.value, self.is_packed)
         for offset, piece in _pieces(b, self.type):
-            self.part(b, offset, piece).store(b, source.part(b, offset, piece).load(b))
+            self.part(b, offset, piece).store(b, _moved(source.part(b, offset, piece).load(b)))
 
     def clear(self, b: Builder) -> None:
         for offset, piece in _pieces(b, self.type):
@@ -100,6 +101,13 @@ class Memory(Place):
         natural = field.type.alignment
         is_packed = self.is_packed or self.type.alignment < natural or field.offset % natural != 0
         return replace(self.part(b, field.offset, field.type), is_packed=is_packed)
+
+
+def _moved(loaded: Typed) -> Typed:
+    """It may be padding, or a member that was never set."""
+    if isinstance(op := loaded.value.ssa.owner, llvm.LoadOp):
+        Mark.MOVED.put(op)
+    return loaded
 
 
 def _scalars(type: Type, offset: int) -> Iterator[tuple[int, Type | None]]:
@@ -154,7 +162,7 @@ class BitField(Place):
         for byte, shift in self._bytes(b):
             ones = (1 << self.width) - 1
             mask = (ones >> shift if shift > 0 else ones << -shift) & 0xFF
-            new = (byte.load(b).value & ~mask) | (b.cast(_shifted(bits, -shift), i8) & mask)
+            new = (_moved(byte.load(b)).value & ~mask) | (b.cast(_shifted(bits, -shift), i8) & mask)
             byte.store(b, Typed(new, byte.type))
 
 

@@ -18,6 +18,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.levels import SHARES_SCALAR
+from pragmacc.analysis.memory import is_allocated
 from pragmacc.analysis.roles import Kind, Roles
 from pragmacc.analysis.variables import is_store, name_of, scalar_type
 from pragmacc.diagnostics import Report
@@ -52,13 +53,14 @@ def _hidden(construct: Operation, roles: Roles) -> dict[SSAValue, bool]:
         for role in roles.of(loop, construct)
         if role.kind is Kind.CARRIED
     }
-    live = roles.live_after[construct]
-    return {
-        each: each in carried
-        for each in captures(construct)
-        if (each in carried or (live & roles.liveness.bit(each) and _only_writes(construct, each)))
-        and roles.is_firstprivate(each, construct)
-    }
+
+    def is_lost(variable: SSAValue) -> bool:
+        """A caller may read what is not the function's own."""
+        is_live = roles.live_after[construct] & roles.liveness.bit(variable)
+        return bool(is_live or not is_allocated(variable)) and _only_writes(construct, variable)
+
+    scalars = (each for each in captures(construct) if roles.is_firstprivate(each, construct))
+    return {each: each in carried for each in scalars if each in carried or is_lost(each)}
 
 
 def _inferred_copies(construct: Operation, variable: SSAValue) -> list[acc.PrivateOp]:

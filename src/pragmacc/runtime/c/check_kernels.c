@@ -136,8 +136,12 @@ __attribute__((cold)) static void race(access access, stamp other, int trace, co
 
 __attribute__((cold)) static void read_unwritten(access access, stamp written) {
   if (written == GAP) stop(&access, access.shadow);
-  if (!(access.site->how & PRAGMACC_MOVES) && is_news(&access, UNINITIALIZED))
-    report_uninitialized(&access);
+  /* A structure may be copied with its padding, but not out of an array that has no values. */
+  const shadow *shadow = access.shadow;
+  int how = access.site->how;
+  bool is_empty = shadow->host && !shadow->was_sent && !shadow->last_written;
+  bool is_excused = how & PRAGMACC_MOVES && (how & PRAGMACC_UPDATES || !is_empty);
+  if (!is_excused && is_news(&access, UNINITIALIZED)) report_uninitialized(&access);
 }
 
 /* It does no harm if the host has come by the device's value. */

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from on_devices import use
+from other_cpus import with_registers
 from random_loops import OUTPUTS, SIZE, Program
 from shell import pragmacc as command
 
 import pragmacc
-from pragmacc.backends.cpu import KNOWN_CPUS, Cpu
+from pragmacc.backends.cpu import KNOWN_CPUS
 from pragmacc.passes.simd import costs
 
 ROOT = Path(__file__).parents[3]
@@ -21,13 +22,6 @@ SEEDS = range(int(os.environ.get("PRAGMACC_TEST_SEEDS", "24")))
 @pytest.fixture
 def multicore(restore_device):
     use("multicore")
-
-
-def with_registers(monkeypatch, like):
-    """LLVM splits vectors that are too wide, so any machine's plan runs on this one."""
-    native, other = Cpu.chosen(), KNOWN_CPUS[like]
-    cpu = Cpu(native.triple, native.name, native.features, other.register_bytes, other.registers)
-    monkeypatch.setattr("pragmacc.backends.cpu._native", lambda: cpu)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp
@@ -13,6 +16,7 @@ from pragmacc.backends.cpu import Cpu
 from pragmacc.diagnostics import Diagnostic, Rejected, Report
 from pragmacc.dialects import acc
 from pragmacc.driver.compiler import Compilation
+from pragmacc.driver.toolchain.beside import beside
 from pragmacc.ir.editing import find
 from pragmacc.passes.base import Pass
 from pragmacc.passes.constructs.select_device_type import SelectDeviceType
@@ -53,54 +57,68 @@ class Settings:
         )
 
 
+_Plans = dict[str, list[Pass]]
+"""By device, the passes that are still to run."""
+
+
 @dataclass
-class Lowering:
-    settings: Settings
+class Lowered:
     code: dict[str, str] = field(default_factory=dict[str, str])
     """LLVM's text, by device."""
-    failures: dict[str, Rejected] = field(default_factory=dict[str, Rejected])
+    failures: dict[str, Diagnostic] = field(default_factory=dict[str, Diagnostic])
     """Why an optional device has none."""
-    said: defaultdict[Diagnostic, list[str]] = field(default_factory=lambda: defaultdict(list))
+    said: dict[Diagnostic, list[str]] = field(default_factory=dict[Diagnostic, list[str]])
     """The warnings and remarks, each with the devices that it is about."""
 
-    def run(self, module: ModuleOp) -> None:
-        ops = find(module, acc.AccOp)
-        names_devices = any(acc.named_devices(op) - {acc.DeviceType.NONE} for op in ops)
-        plans = {
-            device: [
-                each if names_devices else _for_any_device(each)
-                for each in self.settings.compilation(module, device).passes("llvm")
-            ]
-            for device in self.settings.devices
-        }
-        self._follow(module, plans)
+    def add(self, other: Lowered) -> None:
+        self.code |= other.code
+        self.failures |= other.failures
+        for each, devices in other.said.items():
+            self.said.setdefault(each, []).extend(devices)
 
-    def _follow(self, module: ModuleOp, plans: dict[str, list[Pass]]) -> None:
-        """Runs the passes with which all the plans begin, then each different rest on a copy."""
-        shared = _common_start(list(plans.values()))
-        report = Report()
-        try:
-            run_passes(module, shared, report)
-            if len(plans) == 1:
-                (device,) = plans
-                self.code[device] = self.settings.compilation(module, device).code().llvm()
-                return
-        except Rejected as failure:
-            if not set(plans) <= set(self.settings.optional):
-                raise
-            self.failures |= dict.fromkeys(plans, failure)
-            return
-        finally:
-            for each in dict.fromkeys(report.diagnostics):
-                self.said[each] += plans
-        branches: defaultdict[Pass | str, dict[str, list[Pass]]] = defaultdict(dict)
-        for device, passes in plans.items():
-            rest = passes[len(shared) :]
-            branches[rest[0] if rest else device][device] = rest
-        *others, last = branches.values()
+
+def lower(module: ModuleOp, settings: Settings) -> Lowered:
+    ops = find(module, acc.AccOp)
+    names_devices = any(acc.named_devices(op) - {acc.DeviceType.NONE} for op in ops)
+    plans = {
+        device: [
+            each if names_devices else _for_any_device(each)
+            for each in settings.compilation(module, device).passes("llvm")
+        ]
+        for device in settings.devices
+    }
+    return _follow(module, plans, settings, forks=len(os.sched_getaffinity(0)) > 1)
+
+
+def _follow(module: ModuleOp, plans: _Plans, settings: Settings, *, forks: bool = False) -> Lowered:
+    """Runs the passes with which all the plans begin, then each different rest on a copy.
+
+    With `forks`, the last of those runs in a process of its own.
+    """
+    shared, report, result = _common_start(list(plans.values())), Report(), Lowered()
+    try:
+        run_passes(module, shared, report)
+        if len(plans) == 1:
+            (device,) = plans
+            result.code[device] = settings.compilation(module, device).code().llvm()
+    except Rejected as failure:
+        if not set(plans) <= set(settings.optional):
+            raise
+        return Lowered(failures=dict.fromkeys(plans, failure.diagnostics[0]))
+    result.said = {each: list(plans) for each in report.diagnostics}
+    if result.code:
+        return result
+    branches: defaultdict[Pass | str, _Plans] = defaultdict(dict)
+    for device, passes in plans.items():
+        rest = passes[len(shared) :]
+        branches[rest[0] if rest else device][device] = rest
+    *others, last = branches.values()
+    follow_last = partial(_follow, module, last, settings)
+    with beside(follow_last) if forks else nullcontext(follow_last) as answer:
         for branch in others:
-            self._follow(module.clone(), branch)
-        self._follow(module, last)
+            result.add(_follow(module.clone(), branch, settings))
+        result.add(answer())
+    return result
 
 
 def _for_any_device(step: Pass) -> Pass:

@@ -1,5 +1,7 @@
 """Makes objects: the host compiler's part of a file, merged with its device code and its IR."""
 
+import atexit
+import gc
 import hashlib
 import re
 import shutil
@@ -16,13 +18,16 @@ from pragmacc.dialects.printer import to_text
 from pragmacc.driver.toolchain import routines
 from pragmacc.driver.toolchain.command import DEVICES, Input, Mode, Step
 from pragmacc.driver.toolchain.language import Language, Lifted
-from pragmacc.driver.toolchain.lowering import Lowering, Settings
+from pragmacc.driver.toolchain.lowering import Settings, lower
 from pragmacc.driver.toolchain.march import cpu_for, needs_of
 from pragmacc.driver.toolchain.records import Record
 from pragmacc.errors import Error
 from pragmacc.runtime import cuda
 
 _LOCAL_LABEL = re.compile(rb'("(?:[^"\\\n]|\\.)*")|\.L(?=\w|\.)')
+
+# Python would spend a tenth of a compilation's time on collecting the IR as it exits.
+atexit.register(gc.freeze)
 
 
 def settings_of(language: Language) -> Settings:
@@ -124,22 +129,20 @@ def compile_records(
 def _add_code(
     unit: Unit, file: str, module: ModuleOp, settings: Settings, sources: dict[str, str]
 ) -> None:
-    lowering = Lowering(settings)
-    lowering.run(module)
+    lowered = lower(module, settings)
     absences = {
         device: f"{file} was compiled without it\nnote: name it in -acc, as in -acc={device}"
         for device in DEVICES.values()
-        if device not in lowering.code
+        if device not in lowered.code
     }
-    for device, failure in lowering.failures.items():
-        first = failure.diagnostics[0]
+    for device, first in lowered.failures.items():
         absences[device] = f"{first.position or file}: {first.message}"
         advice = note(
             f"the program will not run on '{device}'; with -acc=multicore this is not tried"
         )
-        lowering.said[Diagnostic("warning", first.position, first.message, (advice,))] = [device]
-    _show(settings, lowering.said)
-    unit.add_code(lowering.code, absences, needs_of(settings.cpu), sources)
+        lowered.said[Diagnostic("warning", first.position, first.message, (advice,))] = [device]
+    _show(settings, lowered.said)
+    unit.add_code(lowered.code, absences, needs_of(settings.cpu), sources)
 
 
 def _show(settings: Settings, said: dict[Diagnostic, list[str]]) -> None:

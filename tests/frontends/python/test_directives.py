@@ -190,7 +190,7 @@ def test_clauses_really_move_data(restore_device):
 def test_atomics(agree):
     def f(keys, counts, top, chosen, z):
         cursor, total = 0, 0
-        for i in acc.parallel_loop(len(keys), copy=(cursor, total)):
+        for i in acc.parallel_loop(len(keys), copy=cursor):
             with acc.atomic():
                 counts[keys[i], 0] += 1
             with acc.atomic():

@@ -110,7 +110,7 @@ def test_only_an_unknown_sign_makes_a_second_version(restore_device):
             a[i] = b[i]
 
     periodic, hopeful, general = kernels_of(f, np.zeros(4), np.zeros(4), 0)
-    assert is_clean(hopeful) and not is_clean(general) and "cf.assert" not in periodic + general
+    assert is_clean(hopeful) and not is_clean(general) and "cf.assert" not in periodic
 
 
 def test_boundscheck_false_still_counts_from_the_end(restore_device):

@@ -24,8 +24,8 @@ func.func @in_range(%a: memref<?xf64>, %x: f64) {
 // CHECK-NEXT:    scf.for %[[I:.*]] =
 // CHECK-NEXT:      memref.store %{{.*}}[%[[I]]]
 // CHECK:       } else {
-// CHECK-NOT:     cf.assert
 // CHECK:           %[[J:.*]] = arith.select
+// CHECK:           cf.assert
 // CHECK-NEXT:      memref.store %{{.*}}[%[[J]]]
 func.func @foreseen(%a: memref<?xf64>, %x: f64, %first: index, %end: index) {
   %c0 = arith.constant 0 : index

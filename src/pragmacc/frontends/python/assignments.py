@@ -9,10 +9,9 @@ from pragmacc.frontends.python.expressions import (
     evaluate_listed,
     may_write,
     operate,
-    part_of,
-    unpacked,
 )
 from pragmacc.frontends.python.frame import Frame
+from pragmacc.frontends.python.selections import part_of, unpacked
 from pragmacc.frontends.python.unsupported import unsupported
 from pragmacc.frontends.python.values import ArrayLike, Formula, Items, Thing, View, describe
 

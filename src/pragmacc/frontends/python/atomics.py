@@ -15,6 +15,8 @@ from typing import Literal
 
 from xdsl.ir import SSAValue
 
+from pragmacc.analysis.variables import private_copies
+from pragmacc.dialects import acc
 from pragmacc.frontends import directives
 from pragmacc.frontends.python import library, views
 from pragmacc.frontends.python.assignments import assign, element_of
@@ -24,6 +26,7 @@ from pragmacc.frontends.python.numbers import constant, convert, ir_type, kind, 
 from pragmacc.frontends.python.types import Number
 from pragmacc.frontends.python.values import Scalar, Thing
 from pragmacc.ir.builder import Value
+from pragmacc.ir.editing import defined_in, enclosing
 
 _OLD = "old value"
 """A name that no variable can have."""
@@ -91,9 +94,26 @@ def _place(f: Frame, node: ast.expr, *, is_written: bool = False) -> tuple[SSAVa
         f.b.written |= element.origins if is_written else set()
         return views.detached(f.b, element).memref, Number(element.dtype)
     if isinstance(node, ast.Name) and (cell := f.variables.cell_of(node)):
+        _share(f, node.id, cell[0])
         return cell
     message = f"'{ast.unparse(node)}' is neither one element nor a number that threads share"
     raise f.b.error(message)
+
+
+def _share(f: Frame, name: str, cell: SSAValue) -> None:
+    """Without a clause, each gang would change a copy of its own, and the host would see none."""
+    op = f.b.block.parent_op()
+    construct = (
+        op if isinstance(op, acc.ComputeConstruct) else op and enclosing(op, acc.ComputeConstruct)
+    )
+    if construct is None or f.default == "none" or defined_in(cell, construct):
+        return
+    if all(
+        each.var is not cell
+        for each in (*acc.DATA.entry_ops(construct), *private_copies(construct))
+    ):
+        variable = directives.Variable(name, cell, f.b.position, implicit=True)
+        f.directives.add_mapping(construct, directives.Mapping(directives.Clause("copy"), variable))
 
 
 def _change(

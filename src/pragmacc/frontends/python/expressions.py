@@ -16,11 +16,12 @@ from xdsl.ir import Block, Region
 
 from pragmacc.analysis.effects import is_speculatable
 from pragmacc.analysis.variables import is_load
-from pragmacc.frontends.python import arrays, iteration, library, operators, reductions, views
+from pragmacc.frontends.python import arrays, iteration, library, operators, reductions
 from pragmacc.frontends.python.code import Code
 from pragmacc.frontends.python.frame import Frame
 from pragmacc.frontends.python.lookups import follow, plain_function
 from pragmacc.frontends.python.numbers import as_index, boolean, constant, is_true
+from pragmacc.frontends.python.selections import attribute, subscript, unpacked
 from pragmacc.frontends.python.storage import (
     flattened,
     held_type,
@@ -40,7 +41,6 @@ from pragmacc.frontends.python.values import (
     Scalar,
     Slice,
     Thing,
-    View,
     describe,
 )
 from pragmacc.frontends.python.variables import NotYetKnown
@@ -78,7 +78,7 @@ def evaluate(f: Frame, node: ast.expr) -> Thing:
                 f.variables.assign(target, thing := arrays.settled(b, evaluate(f, value)))
                 return thing
             case ast.Attribute(value, name):
-                return _attribute(f, evaluate(f, value), name)
+                return attribute(f, evaluate(f, value), name)
             case ast.Subscript(value, index):
                 holder, key = evaluate_all(f, [value, index])
                 return subscript(f, holder, key, ast.unparse(value))
@@ -134,17 +134,6 @@ def global_named(f: Frame, node: ast.expr) -> object:
         if isinstance(node, ast.Attribute) and (holder := global_named(f, node.value)) is not None:
             return follow(holder, ("attribute", node.attr))
     return None
-
-
-def unpacked(b: Code, thing: Thing, count: int | None = None) -> Sequence[Thing]:
-    if isinstance(thing, ArrayLike) and thing.shape and count is not None:
-        problem = f"this array does not have {count} items to unpack"
-        arrays.require_equal(b, thing.shape[0], b(count), problem)
-        rows = iteration.iterate(b, thing)
-        return [rows.item(b(index)) for index in range(count)]
-    if not isinstance(thing, Items) or count not in (None, len(thing.items)):
-        raise b.error(f"cannot unpack {describe(thing)}" + (f" into {count}" if count else ""))
-    return thing.items
 
 
 def _name(f: Frame, node: ast.Name) -> Thing:
@@ -300,64 +289,6 @@ def _compare(b: Code, op: type[ast.cmpop], left: Thing, right: Thing) -> Thing:
     return boolean(~holds if op in (ast.NotIn, ast.IsNot, ast.NotEq) else holds)
 
 
-# Attributes and subscripts
-
-
-def _attribute(f: Frame, holder: Thing, name: str) -> Thing:
-    if isinstance(holder, Known):
-        with suppress(LookupError):
-            return f.outside.follow(holder.value, ("attribute", name))
-    if isinstance(holder, Items) and name in holder.fields:
-        return holder.items[holder.fields.index(name)]
-    if isinstance(holder, Scalar | ArrayLike):
-        if name in library.ATTRIBUTES:
-            return library.ATTRIBUTES[name](f.b, holder)
-        known = ", ".join([*library.ATTRIBUTES, *(f"{each}()" for each in library.METHODS)])
-        raise f.b.error(f"'{name}' is not supported on {describe(holder)}", f"these are: {known}")
-    raise f.b.error(f"{describe(holder)} has no attribute '{name}'")
-
-
-def subscript(f: Frame, holder: Thing, index: Thing, name: str) -> Thing:
-    b = f.b
-    if isinstance(holder, Items):
-        return _of_tuple(b, holder.items, index, name)
-    if isinstance(holder, ArrayLike):
-        array = arrays.in_memory(b, holder)
-        if isinstance(index, ArrayLike):
-            return arrays.gathered(b, array, index, name)
-        part, is_element = part_of(b, array, index, name)
-        return views.load(b, part) if is_element else part
-    key = index.constant if isinstance(index, Scalar) else getattr(index, "value", None)
-    if isinstance(holder, Known) and isinstance(key, str | int):
-        with suppress(LookupError):
-            return f.outside.follow(holder.value, ("item", key))
-        raise b.error(f"'{name}' has no item {key!r}")
-    raise b.error(f"cannot index {describe(holder)} with {describe(index)}")
-
-
-def part_of(b: Code, array: View, index: Thing, name: str) -> tuple[View, bool]:
-    """And whether it is one element."""
-    items = index.items if isinstance(index, Items) else (index,)
-    part = views.subscripted(b, array, items, name)
-    return part, not part.shape and all(isinstance(each, Scalar) for each in items)
-
-
-def _of_tuple(b: Code, items: Sequence[Thing], index: Thing, name: str) -> Thing:
-    if isinstance(index, Slice):
-        given = (index.start, index.stop, index.step)
-        if any(x and x.known is None for x in given) or (index.step and index.step.known == 0):
-            raise b.error("a slice of a tuple must have constant bounds")
-        return Items(tuple(items[slice(*(each and each.known for each in given))]))
-    at = as_index(b, index, "an index")
-    if at.known is not None or not items:
-        if at.known is None or at.known not in range(-len(items), len(items)):
-            raise b.error(f"this index is out of range for '{name}', a tuple of {len(items)}")
-        return items[at.known]
-    return iteration.pick(
-        b, items, views.position(b, at, b(len(items)), "tuple index out of range")
-    )
-
-
 # Calls
 
 
@@ -376,7 +307,7 @@ def _call(f: Frame, node: ast.Call) -> Thing:
             return _apply(
                 b, node.func.attr, library.METHODS[node.func.attr], [holder, *given], named
             )
-        callee = _attribute(f, holder, node.func.attr)
+        callee = attribute(f, holder, node.func.attr)
     else:
         callee = evaluate(f, node.func)
     if not isinstance(callee, Known):

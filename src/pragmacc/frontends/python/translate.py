@@ -2,10 +2,10 @@
 
 | Files | Translate |
 | --- | --- |
-| `functions`, `outside` | calls of Python functions; globals |
-| `statements`, `assignments`, `expressions` | the syntax |
+| `functions`, `sharing`, `outside` | calls of Python functions; globals |
+| `statements`, `assignments`, `expressions`, `selections` | the syntax |
 | `constructs`, `clauses`, `atomics` | directives |
-| `webs`, `variables`, `storage` | names, and the types that they settle on |
+| `webs`, `variables`, `storage`, `escaping` | names, and the types that they settle on |
 | `library`, `creation`, `reductions`, `iteration` | built-in functions and NumPy's |
 | `arrays`, `views` | array expressions; elements and slices |
 | `mathematics`, `operators`, `numbers` | numbers |

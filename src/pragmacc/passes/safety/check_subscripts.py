@@ -7,7 +7,7 @@ loops, under conditions that are too, is checked before the outermost such loop,
 iterations that will run. Any other is checked in place.
 
 The `select` goes if the index's sign is known. If a test before a loop can tell that it is never
-negative, the loop gets two versions, and only the second keeps the `select`.
+negative, the loop gets two versions, and only the second keeps the `select` and a check.
 
 An assertion with the mark `pragmacc.early` moves out in the same way. No check leaves a loop that
 has an assertion with the mark `pragmacc.explicit`. A floor division whose signs are known becomes
@@ -80,6 +80,8 @@ class _Checker:
         """Those to make before each op. Of several that differ by a constant, the strictest."""
         self.hopes: dict[Operation, dict[arith.SelectOp, list[System]]] = defaultdict(dict)
         """For each op that is to have two versions, when each subscript in it may be negative."""
+        self.fallbacks: dict[arith.SelectOp, Operation | None] = {}
+        """The checks that only the second version needs."""
         self.spent: list[Operation] = []
 
     def run(self, ops: list[Operation]) -> None:
@@ -98,6 +100,8 @@ class _Checker:
         for place in (each for each in places if each in self.hopes):
             version(place, tests[place].ssa)
             for op in self.hopes[place]:
+                if check := self.fallbacks.get(op):
+                    erase(check)
                 replace(op, [op.rhs])
 
     def _subscript(self, op: arith.SelectOp) -> None:
@@ -106,33 +110,36 @@ class _Checker:
         assert isinstance(wrapped, arith.AddiOp)
         index, extent = map(self.integers.__getitem__, wrapped.operands)
         known = self.integers.at(op)
-        is_natural = known.proves(index)
-        faults = [index - extent] + ([] if is_natural else [index * -1 - 1 - extent])
-        faults = [each for each in faults if message and not known.proves(each * -1 - 1)]
-        foreseen = [self.foresight.of(op, [each]) for each in faults]
-        if message and None in foreseen:
-            b = Builder.after(op)
-            b.require(b.test("ult", op.result, wrapped.rhs), message, "INDEX")
-            if any(isinstance(each, acc.LoopOp) for each in ancestors(op)):
-                self.report.remark(position_of(op), "this index is checked in each iteration")
-        else:
-            for each in filter(None, foreseen):
-                self._check_ahead(each, op, message or "", "INDEX")
-        if is_natural or known.proves(index * -1 - 1):
+        is_natural, is_negative = known.proves(index), known.proves(index * -1 - 1)
+        hope = None if is_natural or is_negative else self._hope(op, index)
+        if message:
+            faults = [index - extent] + ([] if is_natural or hope else [index * -1 - 1 - extent])
+            open_faults = (each for each in faults if not known.proves(each * -1 - 1))
+            foreseen = [self.foresight.of(op, [each]) for each in open_faults]
+            if None in foreseen or hope:
+                b = Builder.after(op)
+                b.require(b.test("ult", op.result, wrapped.rhs), message, "INDEX")
+                if None not in foreseen:
+                    self.fallbacks[op] = b.next_op and b.next_op.prev_op
+                elif any(isinstance(each, acc.LoopOp) for each in ancestors(op)):
+                    self.report.remark(position_of(op), "this index is checked in each iteration")
+            for each in filter(None, () if None in foreseen else foreseen):
+                self._check_ahead(each, op, message, "INDEX")
+        if hope:
+            self.hopes[hope.place][op] = hope.systems
+        elif is_natural or is_negative:
             replace(op, [op.rhs if is_natural else op.lhs])
-        else:
-            self._hope(op, index)
 
-    def _hope(self, op: arith.SelectOp, index: Polynomial) -> None:
-        """A `select` costs little if it is the same in every iteration of the innermost loops."""
+    def _hope(self, op: arith.SelectOp, index: Polynomial) -> Foreseen | None:
+        """When it will be negative, unless that is always, or the `select` costs little because it
+        is the same in every iteration of the innermost loops."""
         loops = [each for each in ancestors(op) if isinstance(each, _Loop)]
         inner = [each for each in loops if each is loops[0] or isinstance(each, acc.LoopOp)]
-        if not any(defined_in(each.value, loop) for loop in inner for each in index.symbols):
-            return
-        if negative := self.foresight.of(op, [index * -1 - 1], is_costly=True):
-            reached = self.foresight.of(op, [], until=negative.place)
-            if reached is None or not any(x in negative.systems for x in reached.systems):
-                self.hopes[negative.place][op] = negative.systems
+        varies = any(defined_in(each.value, loop) for loop in inner for each in index.symbols)
+        negative = self.foresight.of(op, [index * -1 - 1], is_costly=True) if varies else None
+        reached = negative and self.foresight.of(op, [], until=negative.place)
+        is_certain = negative and reached and any(x in negative.systems for x in reached.systems)
+        return None if is_certain else negative
 
     def _assertion(self, op: cf.AssertOp) -> None:
         known = self.integers.at(op)

@@ -19,7 +19,7 @@ becomes
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xdsl.dialects.builtin import ModuleOp
+from xdsl.dialects.builtin import ModuleOp, i8
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.memory import final_uses
@@ -140,6 +140,7 @@ class _Lowering:
             with b.when(_condition(directive)):
                 site, queue = self._site(b, entry), self._queue(b, entry)
                 self.runtime.do(b, "attach", site, address_of(b, entry.var), queue)
+                self._renew(b, entry, entry.var)
             self.entered[entry] = b(entry.var)
             return
         section = self.sections[entry] = self._section(b, entry, entry)
@@ -175,7 +176,15 @@ class _Lowering:
         if entry.var_ptr_ptr is not None:
             holder = address_of(b, entry.var_ptr_ptr)
             runtime.do(b, "attach_section", site, holder, section.start, queue)
+            self._renew(b, entry, entry.var_ptr_ptr)
         return start
+
+    def _renew(self, b: Builder, entry: acc.DataEntryOp, pointer: SSAValue) -> None:
+        """A memref of bytes is a descriptor that begins with the pointer. Its bounds go along."""
+        if is_memref(pointer.type) and pointer.type.element_type == i8:
+            whole, flags = describe(b, pointer, i8, ()), Data.TO_DEVICE | Data.IF_PRESENT
+            site, queue = self._site(b, entry), self._queue(b, entry)
+            self.runtime.do(b, "update", site, whole.address, flags, queue)
 
     def exit(self, op: acc.DataExitOp) -> None:
         entry = op.acc_var.owner

@@ -51,3 +51,6 @@ func.func @sweep(%n: index) {
   }
   return
 }
+
+// RUN: not pragmacc opt %s --remarks-filter="(acc" 2>&1 | filecheck %s --check-prefix=BAD
+// BAD: '--remarks-filter' is not a regular expression

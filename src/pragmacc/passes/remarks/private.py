@@ -72,8 +72,9 @@ def _explain(op: Operation, symbols: Symbols, report: Report) -> None:
 
 def _operator(entry: acc.ReductionOp, symbols: Symbols) -> str:
     recipe = entry.recipe and symbols.get(entry.recipe.root_reference.data)
-    is_named = isinstance(recipe, acc.ReductionRecipeOp) and recipe.operator != "none"
-    return f"{spelling_of(recipe.operator)}: " if is_named else ""
+    if isinstance(recipe, acc.ReductionRecipeOp) and recipe.operator != acc.ReductionOperator.NONE:
+        return f"{spelling_of(recipe.operator)}: "
+    return ""
 
 
 def _is_told_further_out(entry: acc.DataEntryOp) -> bool:

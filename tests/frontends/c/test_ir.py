@@ -45,6 +45,7 @@ def test_restrict_is_dropped_beside_a_pointer_that_may_be_based_on_it():
         ("t = 1; *y = t;", False),
         ("for (t = 0; t < n; t++) *y = t;", False),
         ("if (n) t = 1; *y = t;", True),
+        ("if (n) t = 1; else t = 2; *y = t;", False),
         ("do { if (n) break; t = 1; } while (0); *y = t;", True),
         ("goto end; t = 1; end: *y = t;", True),
         ("switch (n) { case 0: t = 1; case 1: *y = t; }", True),
@@ -98,6 +99,18 @@ def test_plain_nests_are_proven_parallel(parameters, statement):
 def test_rows_are_not_told_apart_where_code_crosses_them(other):
     body = f"int i, j;\n{NEST} a[i][j] = {other};"
     assert remarks("int n, int m, float a[][64]", body).count("this loop is parallel: ") < 2
+
+
+@pytest.mark.parametrize("change", ["t = n;", "\n#pragma acc atomic\nt++;"])
+def test_a_change_that_the_host_will_miss_is_reported(change):
+    said = remarks("int n, int *y", f"int t = 0;\n#pragma acc serial\n{{ {change} }}\n*y = t;")
+    assert "'t' is read after this construct, which changes only a copy of it" in said
+
+
+def test_members_of_two_structures_may_be_one():
+    loop = "for (int i = 1; i < 9; i++) p->a[i] = q->a[i - 1];"
+    body = f"struct s {{ int a[9]; }} *p = x, *q = x;\n#pragma acc kernels copy(p->a, q->a)\n{loop}"
+    assert "this loop is parallel: " not in remarks("void *x", body)
 
 
 def test_a_loop_over_small_structures_is_widened():

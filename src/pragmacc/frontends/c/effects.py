@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pragmacc.frontends.c.library import is_pure
 from pragmacc.frontends.c.tree import LOOPS, Kind, Node, Symbol
-from pragmacc.frontends.c.types import Complex, Float, Int, Pointer, Record, Scalar, Type
+from pragmacc.frontends.c.types import Array, Complex, Float, Int, Pointer, Record, Scalar, Type
 from pragmacc.frontends.c.unit import Unit
 
 _ANY = "any"
@@ -34,13 +34,19 @@ def owner(place: Node) -> Symbol | None:
     return owner(place[0].bare) if is_part and not isinstance(place[0].bare.type, Pointer) else None
 
 
+def member_of(access: Node) -> tuple[Type, str]:
+    """The structure or union, and the member's name."""
+    type = access[0].bare.type
+    return type.element if isinstance(type, Pointer | Array) else type, access.word
+
+
 @dataclass
 class Changes:
     variables: set[Symbol] = field(default_factory=set[Symbol])
     """Assigned or reduced, wholly or in part, or their address is taken."""
     addressed: set[Symbol] = field(default_factory=set[Symbol])
-    members: set[str] = field(default_factory=set[str])
-    """The names of the members that are assigned, or whose address is taken."""
+    members: set[tuple[Type, str]] = field(default_factory=set[tuple[Type, str]])
+    """The members that are assigned or whose address is taken, each as `member_of` has it."""
     memory: set[object] = field(default_factory=set[object])
     """The alias classes of the stores through pointers."""
     stores: dict[Symbol, set[object]] = field(default_factory=dict[Symbol, set[object]])
@@ -88,7 +94,7 @@ class Effects:
             else:
                 classes = changes.stores.setdefault(variable, set()) if variable else changes.memory
                 classes.add(self._stored_class(target))
-            changes.members.update([target.word] * (target.kind is Kind.MEMBER))
+            changes.members.update([member_of(target)] if target.kind is Kind.MEMBER else [])
         elif node.pragma:
             reduced = (x for y in node.pragma.directive.all("reduction") for x in y.variables)
             changes.variables.update(
@@ -103,8 +109,7 @@ class Effects:
         return None
 
     def _stored_class(self, target: Node) -> object:
-        records = (each[0].bare.type for each in target.walk() if each.kind is Kind.MEMBER)
-        types = (each.element if isinstance(each, Pointer) else each for each in records)
+        types = (member_of(each)[0] for each in target.walk() if each.kind is Kind.MEMBER)
         may_pun = any(isinstance(each, Record) and each.is_union for each in types)
         return _alias_class(target.type) if self._is_strict and not may_pun else _ANY
 

@@ -79,7 +79,7 @@ class Entry:
     def address(self, node: Node) -> Memory:
         type, text = self.type_of(node), f"&{self.text(node)}"
         memory = Memory(type, self.argument(text, Pointer(type), _name(node)))
-        if type.size is not None and node.path:
+        if type.size is not None and node.variable:
             self._arguments[text].attributes["llvm.byref"] = type.ir
         self.addressed.update(filter(None, [node.variable]))
         return memory

@@ -89,6 +89,9 @@ class Liveness:
                 return self._in_order(
                     node.children[:2], symbol, self._maybe(node.children[2:], symbol)
                 )
+            case Kind.IF if len(node.children) == 3 and not self._count(node[0], symbol):
+                arms = {self._first(each, symbol) for each in node.children[1:]}
+                return arms.pop() if len(arms) == 1 else self._maybe(node.children, symbol)
             case Kind.IF | Kind.WHILE | Kind.DO:
                 return self._maybe(node.children, symbol)
             case Kind.DIRECTIVE if node.pragma:

@@ -154,15 +154,22 @@ def directed(code: Code, node: Node, plain: Callable[[Code, Node], None]) -> Non
         return
     code = replace(code, bindings=dict(code.bindings))
     evaluated = device_clauses(code, directive)
+    counters = [header.variable for header in nest]
+    is_in_order = directive.name == "serial loop" or (
+        directive.get("seq") and not directive.get("device_type")
+    )
+    if is_in_order:  # One copy serves all its iterations.
+        make_private(code, directive, counters)
     with ExitStack() as stack:
         for header in nest:
             is_outermost = header is nest[0]
             with at(code.b, header.target.position):
                 counting = _counting(code, header, evaluated if is_outermost else _IN_ORDER)
                 code = stack.enter_context(counting)
-        make_private(code, directive, [header.variable for header in nest])
+        if not is_in_order:
+            make_private(code, directive, counters)
         changes = code.program.effects.of(loop)
-        for variable in (x.variable for x in nest if x.variable in changes.addressed):
+        for variable in (each for each in counters if each in changes.addressed):
             copy = code.local(variable.type, variable.name)
             copy.store(code.b, code.bindings[(variable,)].load(code.b))
             code.bindings[(variable,)] = copy

@@ -22,6 +22,7 @@ from xdsl.ir import Operation
 from pragmacc.diagnostics import note
 from pragmacc.frontends.c import loops, values
 from pragmacc.frontends.c.code import Code
+from pragmacc.frontends.c.effects import member_of
 from pragmacc.frontends.c.entry import Entry
 from pragmacc.frontends.c.mappings import Mappings, Named, completed, has_rows
 from pragmacc.frontends.c.places import Fixed, Memory, Place, allocate, fixed
@@ -78,6 +79,8 @@ class ComputeRegion:
             if each.kind is Kind.NAME and each.symbol:
                 self.uses[each.symbol].append(each)
         self._places: dict[Path, Place] = {}
+        self._results: list[Place] = []
+        """The scalars that the construct changes and that the host goes on to read."""
         self._construct: Operation | None = None
 
     def build(self) -> None:
@@ -94,6 +97,8 @@ class ComputeRegion:
                     make_private(inner, self.directive)
                     statement(inner, self.node[-1])
         self.mappings.rows(self.directive, around, directives.end, leaving=True)
+        for each in self._results:  # So that `acc-infer-scalars` warns if a change is lost.
+            each.load(b)
         self._restrict()
 
     # The construct's own clauses
@@ -123,7 +128,11 @@ class ComputeRegion:
         """A structure that is used as a whole is mapped before the members that clauses name."""
         own = (path for path, each in self.named.items() if path[1:] and each.is_own)
         for symbol in dict.fromkeys(path[0] for path in own):
-            if (symbol,) not in self.named and not self._is_only_taken_apart(symbol):
+            if (
+                self.uses[symbol]
+                and (symbol,) not in self.named
+                and not self._is_only_taken_apart(symbol)
+            ):
                 name = self.uses[symbol][0]
                 yield self._pointee(name) if isinstance(name.type, Pointer) else self._whole(name)
 
@@ -163,7 +172,7 @@ class ComputeRegion:
         root, named = path[0], self.named.get(path)
         if isinstance(root.type, Pointer) and root in self.changes.variables:
             return None
-        if named and named.is_target and node.word not in self.changes.members:
+        if named and named.is_target and member_of(node) not in self.changes.members:
             self._follow(named)
             return fixed(self.entry.value(node))
         if named and named.clause in _PRIVATIZING:
@@ -216,6 +225,8 @@ class ComputeRegion:
             memory = self._address(name)
             if symbol not in self.liveness.changes.addressed:
                 self.entry.restrict(memory.address)
+                is_certain = not (is_copied or symbol.is_static or self.liveness.gotos)
+                self._results += [memory] * is_certain
             return memory
         return self._copy(name, symbol)
 
@@ -332,18 +343,14 @@ class ComputeRegion:
 
     def _restrict(self) -> None:
         """A pointer that is not a parameter may have been made from one that is `restrict`."""
-        pointers = [
-            path[0]
-            for path, place in self._places.items()
-            if not path[1:] and isinstance(place.type, Pointer)
-        ]
-        changed = self.liveness.changes.variables
-        if all(
-            x.is_restrict or (x.is_parameter and x not in changed) for x in pointers
-        ) and not any(
-            path[1:] and isinstance(place.type, Pointer) for path, place in self._places.items()
-        ):
-            for symbol in pointers:
-                place = self._places[(symbol,)]
-                if symbol.is_restrict and isinstance(place, Fixed):
-                    self.entry.restrict(place.value.value)
+        pointers = {
+            x: place for x, place in self._places.items() if isinstance(place.type, Pointer)
+        }
+        for path in pointers:
+            symbol = path[0]
+            is_given = symbol.is_parameter and symbol not in self.liveness.changes.variables
+            if path[1:] or not (symbol.is_restrict or is_given):
+                return
+        for path, place in pointers.items():
+            if path[0].is_restrict and isinstance(place, Fixed):
+                self.entry.restrict(place.value.value)

@@ -181,7 +181,7 @@ class Record(Type):
     align: int
     offset: int
     """Where the text defines it."""
-    read_fields: Callable[[], list[Field]] = field(repr=False)
+    read_fields: Callable[[], list[Field]] = field(repr=False, compare=False)
 
     @cached_property
     def fields(self) -> list[Field]:

@@ -120,7 +120,8 @@ class _Plan:
             if not roles.is_firstprivate(variable, self.scope):
                 continue
             role = outermost.get(variable)
-            stores = [op for op, touch in touches if touch is Touch.WRITE]
+            atomic = acc.AtomicUpdateOp | acc.AtomicWriteOp
+            stores = [op for op, touch in touches if touch is Touch.WRITE or isinstance(op, atomic)]
             has_clause = any(touch is Touch.REDUCE for _, touch in touches)
             if role.kind is Kind.REDUCTION if role else has_clause:
                 if not has_gangs:

@@ -16,6 +16,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from pragmacc.analysis.effects import is_pure
 from pragmacc.analysis.memory import final_uses
+from pragmacc.dialects.locations import position_of
 from pragmacc.ir import attributes
 from pragmacc.ir.editing import body_ops
 from pragmacc.ir.marks import Mark
@@ -26,11 +27,23 @@ Stride = int | None
 """0 if uniform and None if varying. A pointer's counts bytes."""
 
 _ELEMENTWISE = ("arith.", "math.")
+_KINDS = {"llvm.ptr": "pointers", "complex": "complex numbers", "vector": "vectors"}
 _ATOMICS = ("llvm.atomicrmw", "llvm.cmpxchg")
 
 
 class CannotWiden(Exception):
     """Says why, as the end of a sentence about the loop."""
+
+
+def _without_simd_form(op: Operation) -> CannotWiden:
+    where = f"on line {position.line}" if (position := position_of(op)) else "in it"
+    return CannotWiden(f"an operation {where} has no SIMD form")
+
+
+def _in_words(type: Attribute) -> str:
+    if is_integer(type) or is_float(type):
+        return f"numbers of {bit_width(type)} bits"
+    return _KINDS.get(type.name, "structures or arrays")
 
 
 def fits_a_lane(type: Attribute) -> bool:
@@ -40,7 +53,7 @@ def fits_a_lane(type: Attribute) -> bool:
 def size_in_memory(type: Attribute) -> int:
     layout = layout_of(type)
     if layout is None:
-        raise CannotWiden(f"it keeps a value of type '{type}' in memory")
+        raise CannotWiden(f"it keeps {_in_words(type)} in memory")
     return layout[0]
 
 
@@ -108,7 +121,7 @@ class Lanes:
     def _set(self, values: Iterable[SSAValue], stride: Stride) -> None:
         for value in values:
             if stride != 0 and not fits_a_lane(value.type) and not _is_address(value):
-                raise CannotWiden(f"its iterations have different values of type '{value.type}'")
+                raise CannotWiden(f"its iterations have different {_in_words(value.type)}")
             self._strides[value] = stride
 
     def _visit(self, block: Block) -> Sequence[SSAValue]:
@@ -138,13 +151,13 @@ class Lanes:
         if op.regions or not is_pure(op):
             if op.name.startswith("gpu.") and not op.operands:
                 return 0
-            raise CannotWiden(f"'{op.name}' has no SIMD form")
+            raise _without_simd_form(op)
         if self.is_uniform(*op.operands):
             return 0
         if isinstance(op, llvm.GEPOp):
             return self._address(op)
         if not op.name.startswith(_ELEMENTWISE) or not all(map(fits_a_lane, op.operand_types)):
-            raise CannotWiden(f"'{op.name}' has no SIMD form")
+            raise _without_simd_form(op)
         return self._affine(op)
 
     def _affine(self, op: Operation) -> Stride:
@@ -180,7 +193,7 @@ class Lanes:
             raise CannotWiden("it has a volatile access")
         if not self.is_uniform(*op.operands):
             if not fits_a_lane(value.type):
-                raise CannotWiden(f"its iterations move different values of type '{value.type}'")
+                raise CannotWiden(f"its iterations move different {_in_words(value.type)}")
             size = size_in_memory(value.type)
             if any(bytes % size for _, bytes in self.varying_terms(op.ptr)):
                 raise CannotWiden("it reaches memory in steps that are not whole elements")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xdsl.ir import Operation, SSAValue, Use
 
 from pragmacc.analysis.effects import is_allocation, own_accesses
+from pragmacc.ir.types import is_memref
 
 # Each of these gives another view of the memory of its first operand, as its first result.
 _VIEWS = {
@@ -26,6 +27,8 @@ _SHAPE_QUERIES = {"memref.dim", "memref.rank"}
 
 
 def is_view(op: Operation) -> bool:
+    if op.name == "builtin.unrealized_conversion_cast":  # A memref's members start with its base.
+        return len(op.results) > 1 and len(op.operands) == 1 and is_memref(op.operands[0].type)
     return op.name in _VIEWS
 
 

@@ -109,6 +109,17 @@ def _assign(code: Code, op: Operation) -> None:
         memory.copy(code, source, target.element(b, index), types.element_of(type))
 
 
+def _transfer(code: Code, op: Operation) -> None:
+    """Between scalars. The runtime would allocate the result."""
+    b, holder = code.b, fir.without_converts(op.operands[0])
+    (source, before), (_, after) = (_described_by(code, each, op) for each in op.operands[1:3])
+    if isinstance(before, Array) or isinstance(after, Array):
+        raise Untranslatable("'transfer' of arrays")
+    result = allocate(b, after)
+    memory.copy(code, source, result, min(before, after, key=types.size_of))
+    code.place(holder).store(b, result, target_of(holder))
+
+
 def _is_contiguous(code: Code, op: Operation) -> Value:
     b, (place, type) = code.b, _described_by(code, op.operands[0], op)
     answer, expected = b(True, i1), place.element_size(b, types.element_of(type))
@@ -164,6 +175,7 @@ _STATEMENTS: dict[str, Rule] = {
     "CopyOutAssign": lambda code, op: None,
     "IsContiguous": _is_contiguous,
     "Norm2": _norm,
+    "Transfer": _transfer,
     "PointerIsAssociatedWith": _is_associated_with,
     "ReportFatalUserError": _fail("an intrinsic procedure has got an argument that it cannot take"),
 }
@@ -174,7 +186,15 @@ def _is_in_class(code: Code, op: Operation) -> Value:
     return intrinsics.is_in_class(code, code.number(op.operands[0]), mask)
 
 
+def _intrinsic(code: Code, op: Operation) -> Value:
+    name = fir.name_of(op)
+    if (formula := intrinsics.formula_of(name.removeprefix("llvm.intr."))) is None:
+        raise Untranslatable(_described(name.replace(".intr", "")))
+    return formula(code, *map(code.number, op.operands))
+
+
 EAGER: dict[str, Rule] = {
+    "llvm": _intrinsic,
     "fir.call": _call,
     "fir.is_contiguous_box": _is_contiguous,
     "fir.save_result": _save_result,

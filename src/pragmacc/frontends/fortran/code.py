@@ -103,10 +103,6 @@ class Code:
     def is_present(self, argument: SSAValue) -> Value:
         return as_integer(self.b, self.place(argument).address(self.b)).differs(0)
 
-    def temporary(self, op: Operation, extents: Sequence[Value]) -> Place | None:
-        """Memory for an array expression, if it is not to be on the stack."""
-        return None
-
     def _is_lazy(self, value: OpResult) -> bool:
         name = fir.name_of(value.op)
         if name == "fir.convert" and fir.made_by(fir.without_converts(value), "arith.constant"):

@@ -1,6 +1,5 @@
 """Translates a compute construct, and decides what becomes of each variable that it uses."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,18 +10,16 @@ from xdsl.ir import Block, Operation, SSAValue
 from pragmacc.diagnostics import error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
-from pragmacc.frontends.directives import Clause, Mapping, Variable
+from pragmacc.frontends.directives import Clause, Mapping
 from pragmacc.frontends.fortran import clauses, fir, liveness, privates, types
-from pragmacc.frontends.fortran.loops import is_array_syntax
 from pragmacc.frontends.fortran.paths import TARGET, Path, is_load, is_store
-from pragmacc.frontends.fortran.places import Dim, Fixed, Place, Thing, allocate, as_integer
+from pragmacc.frontends.fortran.places import Fixed, Place, Thing, allocate, as_integer
 from pragmacc.frontends.fortran.program import Program
 from pragmacc.frontends.fortran.types import Box, Number, Untranslatable, target_of
 from pragmacc.frontends.fortran.variables import DirectiveCode, Shared
-from pragmacc.ir.builder import Builder, Value
+from pragmacc.ir.builder import Value
 from pragmacc.ir.editing import all_ops, ancestors, enclosing
-from pragmacc.ir.types import is_integer, memref_of
-from pragmacc.passes.recomputing import compute_before
+from pragmacc.ir.types import is_integer
 
 
 class Construct(DirectiveCode):
@@ -31,7 +28,6 @@ class Construct(DirectiveCode):
         self.source, self.is_kernels = source, isinstance(source, acc.KernelsOp)
         self._own: dict[Path, Thing] = {}
         """The scalars and descriptors that it does not share with the host."""
-        self._temporaries: list[Mapping] = []
         self._start = Block()
         self.op = clauses.without_variables(self, source)
 
@@ -58,10 +54,8 @@ class Construct(DirectiveCode):
                 implicit = [
                     x for path, each in self.shared.items() if (x := self._implicit(path, each))
                 ]
-            for mapping in (*implicit, *self._temporaries, *written):
+            for mapping in (*implicit, *written):
                 self.program.directives.add_mapping(op, mapping)
-            if self._temporaries and acc.ASYNC.entries(op):
-                b.insert(acc.WaitOp())
         self.keep_apart(has_calls=any(map(fir.callee_of, all_ops(source))))
 
     # What is around the construct
@@ -241,32 +235,6 @@ class Construct(DirectiveCode):
         is_pointed_at = any(each.is_target for each in path.prefixes())
         return "intent_in" in fir.attributes_of(path.base) and not is_pointed_at
 
-    def temporary(self, op: Operation, extents: Sequence[Value]) -> Place | None:
-        """Between the loops of `kernels`, all gangs need the same one."""
-        b, type = self.b, types.element_of(target_of(op.results[0]))
-        loops = list(_loops_around(op, self.source))
-        is_small = all(each.known is not None for each in extents) and bool(loops)
-        is_per_iteration = any(fir.name_of(x) != "fir.do_loop" or is_array_syntax(x) for x in loops)
-        if not self.is_kernels or is_small or is_per_iteration or not isinstance(type, Number):
-            return None
-        sizes = [compute_before(self.op, each.ssa) for each in reversed(extents)]
-        if None in sizes:
-            return None
-        shape = memref_of(type.ir, [None] * len(sizes))
-        array = Builder.before(self.op).alloca(shape, [each for each in sizes if each])
-        variable = Variable("a temporary array", array.ssa, b.position, implicit=True)
-        self._temporaries.append(Mapping(Clause("create"), variable))
-        dims = (Dim(b(1), x, b(1), len(extents) - 1 - n) for n, x in enumerate(extents))
-        return Place(b(array), (b(0),) * len(extents), tuple(dims))
-
 
 def _is_allocatable(reference: SSAValue) -> bool:
     return isinstance(type := target_of(reference), Box) and type.kind == "heap"
-
-
-def _loops_around(op: Operation, construct: Operation) -> Iterator[Operation]:
-    for each in ancestors(op):
-        if each is construct:
-            return
-        if fir.name_of(each) != "fir.if":
-            yield each

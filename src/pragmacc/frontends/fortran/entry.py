@@ -6,8 +6,6 @@ pointers and numbers, whose attributes say what Fortran promises of them.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from xdsl.dialects import func
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -158,8 +156,7 @@ class Entry:
         if not isinstance(type, Array) or not isinstance(type.element, Number):
             return Place(self._argument(place.address(b), name), (zero,), tuple(dims), size)
         root = self._argument(_memref(b, place, type, is_contiguous, may_be_absent), name)
-        dims = [replace(x, step=self.b(1), axis=len(dims) - 1 - n) for n, x in enumerate(dims)]
-        return Place(root, (zero,) * len(dims), tuple(dims))
+        return Place.in_memref(root, [x.lower for x in dims], [x.extent for x in dims])
 
     def finish(self) -> None:
         self.b.insert(func.ReturnOp())

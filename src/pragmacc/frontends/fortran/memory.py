@@ -43,7 +43,7 @@ def is_runtime_argument(reference: SSAValue) -> bool:
     return all(fir.name_of(op) in ("fir.store", "fir.convert") for op in users(reference))
 
 
-def extents_of(code: Code, allocation: Operation) -> list[Value]:
+def _extents(code: Code, allocation: Operation) -> list[Value]:
     type, given = target_of(allocation.results[0]), list(fir.groups(allocation)[1])
     fixed = type.extents if isinstance(type, Array) else ()
     extents = [code.index(given.pop(0)) if n is None else code.b(n) for n in fixed]
@@ -56,15 +56,13 @@ def _allocate(code: Code, op: Operation) -> Thing | None:
         raise Untranslatable("an 'allocate' statement")
     if result in code.values or is_runtime_argument(result):
         return None
-    extents, name = extents_of(code, op), fir.variable_name(result)
-    shared = code.temporary(op, extents) if fir.name_of(op) == "fir.allocmem" else None
-    return shared or allocate(code.b, target_of(result), extents, name)
+    return allocate(code.b, target_of(result), _extents(code, op), fir.variable_name(result))
 
 
 def _free(code: Code, op: Operation) -> None:
     """Temporaries end with their scope."""
-    source = fir.views_of(op.operands[0])[-1]
-    if fir.made_by(source, "fir.load"):
+    load = fir.made_by(fir.views_of(op.operands[0])[-1], "fir.load")
+    if load and not fir.made_by(load.operands[0], "fir.alloca"):
         raise Untranslatable("allocatable variables of its own, or a 'deallocate' statement")
 
 

@@ -8,17 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i64
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 
 from pragmacc.dialects import acc
 from pragmacc.frontends.fortran import types
 from pragmacc.frontends.fortran.types import Box, Reference, Type
 from pragmacc.ir.builder import Builder, Operand, Value
 from pragmacc.ir.descriptor import address_of, size_of, unpack
-from pragmacc.ir.types import INDEX, POINTER, is_memref
+from pragmacc.ir.types import INDEX, POINTER, is_memref, memref_of
 
 _DIMS = 3
 """The word of a descriptor at which its lower bounds, extents and strides begin."""
@@ -48,6 +49,13 @@ class Place:
     @staticmethod
     def of(pointer: Value) -> Place:
         return Place(pointer, (pointer.builder(0),))
+
+    @staticmethod
+    def in_memref(array: Value, lowers: Sequence[Value], extents: Sequence[Value]) -> Place:
+        """The whole of it. Its last subscript is Fortran's first."""
+        b, axes = array.builder, reversed(range(len(extents)))
+        dims = (Dim(x, n, b(1), axis) for x, n, axis in zip(lowers, extents, axes, strict=True))
+        return Place(array, (b(0),) * len(extents), tuple(dims))
 
     @property
     def is_in_memref(self) -> bool:
@@ -159,6 +167,10 @@ def allocate(
     """On the stack. `extents` are an array's, all of them."""
     element = types.element_of(type)
     count = b.cast(b.product(extents), i64)
+    if count.known is None and len(extents) > 1 and isinstance(element, types.Number):
+        array = b.alloca(memref_of(element.ir, [None] * len(extents)), extents[::-1])
+        acc.set_variable_name(cast(Operation, array.ssa.owner), name)
+        return Place.in_memref(array, [b(1)] * len(extents), extents)
     op = b.insert(llvm.AllocaOp(count.ssa, types.stored(element), types.layout(element)[1]))
     acc.set_variable_name(op, name)
     return Place.of(b(op.res)).shaped(b, extents, element)

@@ -8,13 +8,18 @@ from xdsl.ir import Block, Operation, SSAValue
 from pragmacc.analysis.aliases import never_overlap
 from pragmacc.analysis.effects import accesses, is_pure, is_removable
 from pragmacc.analysis.levels import OUTER_TO_INNER, ROUTINE_LEVEL, SHARES_SCALAR, is_parallel
+from pragmacc.analysis.memory import is_allocated, root_of
 from pragmacc.analysis.variables import private_copies, variable_of
 from pragmacc.dialects import acc
+from pragmacc.ir.builder import Builder
 from pragmacc.ir.editing import all_ops, body_ops, captures, defined_in, find
 from pragmacc.ir.types import is_number, is_pointer, is_vector
-from pragmacc.ir.values import defining_op, integer_of
+from pragmacc.ir.values import defining_op
+from pragmacc.passes.recomputing import Recomputer
 
 _Clause = acc.LoopOp | acc.DataEntryOp | cf.AssertOp
+
+_Alloca = memref.AllocaOp | llvm.AllocaOp
 
 
 @dataclass(eq=False)
@@ -40,6 +45,9 @@ class Plan:
         """Variables of the body, which pieces can share only in the device's memory."""
         self.has_host_control = False
         self._on_device: set[Operation] = set()
+        self.outside = Recomputer(
+            Builder.before(construct), lambda x: None if defined_in(x, construct) else x
+        )
         self._divide(construct.region.block)
         for piece in self.pieces:
             piece.needs = self._needs(piece)
@@ -51,7 +59,10 @@ class Plan:
 
     @property
     def is_feasible(self) -> bool:
+        """What a piece allocates ends with its launch."""
         types = [value.type for value in self.handed_over]
+        if any(is_allocated(root_of(value)) for value in self.handed_over):
+            return False
         return all(is_number(each) or is_pointer(each) or is_vector(each) for each in types)
 
     def _divide(self, block: Block) -> None:
@@ -81,10 +92,8 @@ class Plan:
         return not any(each.owner in self._on_device for each in op.operands)
 
     def _is_fixed_allocation(self, op: Operation) -> bool:
-        return isinstance(op, memref.AllocaOp | llvm.AllocaOp) and all(
-            integer_of(each) is not None or not defined_in(each, self.construct)
-            for each in op.operands
-        )
+        """Whether the host can work out its size before the construct."""
+        return isinstance(op, _Alloca) and self.outside.knows(*op.operands)
 
     def _is_host_control(self, op: Operation) -> bool:
         """A sequential loop or a branch around nests, which the host can steer."""

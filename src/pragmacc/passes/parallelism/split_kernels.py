@@ -127,6 +127,10 @@ class _Splitter:
     def _share(self, allocation: Operation) -> None:
         variable = allocation.results[0]
         uses = list(variable.uses)
+        allocation.operands = [
+            self.plan.outside[each].ssa if integer_of(each) is None else each
+            for each in allocation.operands
+        ]
         on_device = self._create(allocation)
         for use in uses:
             use.operation.operands[use.index] = on_device

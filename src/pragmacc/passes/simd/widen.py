@@ -28,7 +28,7 @@ from pragmacc.ir.editing import erase, find, replace
 from pragmacc.ir.marks import Mark
 from pragmacc.passes.base import Pass
 from pragmacc.passes.codegen.sequential_loops import run_in_order
-from pragmacc.passes.simd import costs, jam, tiles
+from pragmacc.passes.simd import costs, jam, scalar, tiles
 from pragmacc.passes.simd.accumulators import Accumulators
 from pragmacc.passes.simd.body import widen_block
 from pragmacc.passes.simd.nests import counts_by_one
@@ -58,6 +58,8 @@ class WidenLoops(Pass):
                 _order_inside(loop)
                 for each, rows in jam.around(loop, machine):
                     _widen(each, machine, rows, report)
+            for loop in reversed(find(launch, scf.ParallelOp)):
+                scalar.tighten(loop)
         _order_inside(module)
 
 

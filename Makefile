@@ -28,6 +28,10 @@ gpu-check: setup
 	PRAGMACC_TEST_GPU=1 $(BIN)/pytest --quiet -m on_gpu --ignore tests/runtime
 	PYTHONPATH=benchmarks:$$PYTHONPATH $(BIN)/python -m gpu.cuda
 
+bench: setup
+	$(BIN)/pip install --quiet numba
+	$(BIN)/python benchmarks/suite.py
+
 bench-sim: setup
 	PYTHONPATH=benchmarks $(BIN)/python -m gpu.sim
 

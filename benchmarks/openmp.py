@@ -97,9 +97,8 @@ def main():
             rivals = kernel(ours, peer, size, np.random.default_rng(0))
             runs = [lambda rival=rival, repeats=repeats: rival(repeats) for rival in rivals]
             mine, theirs = (1e6 * each / repeats for each in side_by_side(runs, options.rounds))
-            print(
-                f"{kernel.__name__:<8} {size:>10} {mine:>13.1f} {theirs:>11.1f} {mine / theirs:>6.2f}"
-            )
+            times = f"{mine:>13.1f} {theirs:>11.1f} {mine / theirs:>6.2f}"
+            print(f"{kernel.__name__:<8} {size:>10} {times}")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,8 @@ class Reduction:
             return f"{real} {zero} {name} = complex.create {name}r, {name}i : T "
         if self.element == "i64":
             return f"{name} = arith.bitcast {source} : i64 to T "
-        return f"{name} = arith.{'sitofp' if self.element in FLOATS else 'trunci'} {source} : i64 to T "
+        cast = "sitofp" if self.element in FLOATS else "trunci"
+        return f"{name} = arith.{cast} {source} : i64 to T "
 
     def wrapped(self, python):
         if self.element == "i1":

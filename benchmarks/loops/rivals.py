@@ -15,15 +15,20 @@ from pathlib import Path
 
 import numpy as np
 
+_PRAGMACC, _OPENACC = [sys.executable, "-m", "pragmacc"], ["-O3", "-acc=multicore"]
 _OPENMP = ["-O3", "-march=native", "-fopenmp", "-fno-math-errno", "-w"]
 COMPILERS = {
-    "pragmacc C": [sys.executable, "-m", "pragmacc", "cc", "-O3", "-acc=multicore"],
+    "pragmacc C": [*_PRAGMACC, "cc", *_OPENACC],
     "gcc": ["gcc", *_OPENMP],
     "clang": ["clang-22", *_OPENMP],
     "gcc -ffast-math": ["gcc", *_OPENMP, "-ffast-math"],
     "clang -ffast-math": ["clang-22", *_OPENMP, "-ffast-math", "-fveclib=libmvec"],
 }
 NAMES = ("pragmacc", "numba", "numba fastmath", *COMPILERS)
+_SOURCES = {
+    **{name: (command, "loops.c") for name, command in COMPILERS.items()},
+    "pragmacc Fortran": ([*_PRAGMACC, "fc", *_OPENACC], "loops.f90"),
+}
 _TURN_SECONDS = 0.05
 
 
@@ -55,8 +60,9 @@ def c_call(function, *values):
 
 def binder(rival, group):
     """Answers with what makes a call without arguments of a loop's name and its case."""
-    if rival in COMPILERS:
-        library = build(COMPILERS[rival], Path(__file__).parent / group / "loops.c")
+    if rival in _SOURCES:
+        command, file = _SOURCES[rival]
+        library = build(command, Path(__file__).parent / group / file)
         return lambda name, case: c_call(library[name], *case.sizes, *case.arguments)
     module = import_module(f"loops.{group}.with_{rival.split()[0]}")
 

@@ -95,8 +95,10 @@ class Liveness:
     def _touch(self, op: Operation, index: int) -> Touch:
         if is_load(op):
             return Touch.READ
-        if is_store(op) and index == 1 and self.bit(variable := unmapped(op.operands[1])):
-            return Touch.WRITE if value_type(op) == self._types[variable] else Touch.OTHER
+        variable = unmapped(op.operands[index])
+        is_whole = variable is variable_of(variable) and self.bit(variable)
+        if is_store(op) and index == 1 and is_whole and value_type(op) == self._types[variable]:
+            return Touch.WRITE
         return Touch.OTHER
 
     def flow(self, region: Region) -> Flow:

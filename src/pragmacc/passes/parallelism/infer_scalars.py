@@ -149,7 +149,8 @@ def _reduce(loop: acc.LoopOp, role: Role, recipes: Recipes) -> None:
     views = (
         x for x in captures(loop) if variable_of(x) is variable and unmapped(x) is not variable
     )
-    if any(views) or any(defined_in(each, loop) for each in bounds):
+    is_part = model and variable not in (model.acc_var, unmapped(model.var))
+    if is_part or any(views) or any(defined_in(each, loop) for each in bounds):
         loop.attributes[SHARES_SCALAR] = UnitAttr()
         return
     clause = add_copy(loop, acc.ReductionOp, variable, bounds, model and model.var_type)

@@ -7,9 +7,11 @@ from xdsl.ir import SSAValue, Use
 
 from pragmacc.analysis.effects import own_accesses
 from pragmacc.analysis.memory import final_uses, is_accessed_by, root_of
+from pragmacc.analysis.variables import is_mapping
 from pragmacc.dialects import acc
 from pragmacc.ir.attributes import referenced_symbol
-from pragmacc.ir.editing import Symbols
+from pragmacc.ir.editing import Symbols, find
+from pragmacc.ir.marks import Mark
 
 _Reading = (
     acc.PrivateOp
@@ -51,12 +53,14 @@ def is_constant(reference: SSAValue, symbols: Symbols) -> bool:
 
 def has_nothing_to_copy(op: acc.CopyoutOp, symbols: Symbols) -> bool:
     """Whether it ends a constant, or an implicit `copy` of data that no kernel can write."""
-    if is_constant(op.var, symbols):
+    if is_constant(op.var, symbols) or Mark.UNCHANGED.on(op):
         return True
     if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
         return False
-    # The directive's other clauses may reach the same memory, as those of its views do.
-    clauses = [each for use in op.acc_var.uses for each in acc.DATA.entry_ops(use.operation)]
+    # Other clauses, on the directive or inside it, may reach the same memory or a view of it.
+    directives = [use.operation for use in op.acc_var.uses]
+    clauses = [x for each in directives for x in acc.DATA.entry_ops(each)]
+    clauses += [x for each in directives for x in find(each, acc.DataEntryOp) if is_mapping(x)]
     names = {op.acc_var, *(x.acc_var for x in clauses if root_of(x.var) is root_of(op.var))}
     return not any(may_write(name, symbols) for name in names)
 

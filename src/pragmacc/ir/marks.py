@@ -40,7 +40,9 @@ class Mark(StrEnum):
     WATCHED = "pragmacc.watched"
     """On an allocation: `check` follows its accesses, so it stays in memory."""
     MOVED = "pragmacc.moved"
-    """On a load: it copies bytes of a structure, and may read some that were never written."""
+    """On a load: it may read what was never written, as padding or the operand not chosen."""
+    UNCHANGED = "pragmacc.unchanged"
+    """On `acc.copyout`: no kernel writes the data, whatever else is done with its address."""
 
     def on(self, op: Operation) -> bool:
         return self in op.attributes

@@ -1,7 +1,8 @@
-"""Builds C programs with `pragmacc cc`, in this process, and runs them."""
+"""Builds programs with `pragmacc cc` and `fc`, in this process, and runs them."""
 
 import os
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -37,24 +38,34 @@ def write(**sources):
 
 
 @pytest.fixture
-def try_cc(tmp_path, monkeypatch, capfd):
-    """Runs `pragmacc cc` in an empty folder, which becomes the current one."""
+def try_compiler(tmp_path, monkeypatch, capfd):
+    """Runs a command of pragmacc in an empty folder, which becomes the current one."""
     monkeypatch.chdir(tmp_path)
+    return lambda *argv: Outcome(main([*map(str, argv)]), *capfd.readouterr())
 
-    def compile_c(*argv):
-        status = main(["cc", *map(str, argv)])
-        return Outcome(status, *capfd.readouterr())
 
-    return compile_c
+def _quietly(compiler, *argv):
+    outcome = compiler(*argv)
+    assert (outcome.status, outcome.err) == (0, "")
+    return outcome.out
+
+
+@pytest.fixture
+def try_cc(try_compiler):
+    return partial(try_compiler, "cc")
+
+
+@pytest.fixture
+def try_fc(try_compiler):
+    return partial(try_compiler, "fc")
 
 
 @pytest.fixture
 def cc(try_cc):
-    """The same, but it must succeed without a message. Answers with its output."""
+    """It must succeed without a message. Answers with its output."""
+    return partial(_quietly, try_cc)
 
-    def compile_c(*argv):
-        outcome = try_cc(*argv)
-        assert (outcome.status, outcome.err) == (0, "")
-        return outcome.out
 
-    return compile_c
+@pytest.fixture
+def fc(try_fc):
+    return partial(_quietly, try_fc)

@@ -1,8 +1,9 @@
-"""A project with an archive and a shared library, built as its users would build it.
+"""Projects of several files and libraries, built as their users would build them.
 
 The expected output is that of the host compiler's own build, which ignores the directives.
 """
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -51,3 +52,16 @@ def test_cmake(folder, expected):
     assert "Found OpenACC_C" in output_of("cmake", "-S", folder, "-B", build, *settings)
     output_of("cmake", "--build", build)
     assert output_of(build / "harbour") == expected
+
+
+def test_fortran_modules_with_make(tmp_path):
+    def built(name, *settings):
+        folder = shutil.copytree(PROJECT.with_name("channel"), tmp_path / name)
+        output_of("make", "-C", folder, *settings)
+        return folder / "channel"
+
+    expected = output_of(built("serial", "FC=flang-22"))
+    compiler = COMPILER.with_name("pragmacc-fc")
+    program = built("écluse 2", f"FC={compiler}", "FFLAGS=-O2 -acc=multicore,sim,check")
+    for name in ("host", "multicore", "sim", "check"):
+        assert output_of(program, device=name) == expected

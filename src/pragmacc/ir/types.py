@@ -1,6 +1,7 @@
 """Facts about the types of the kernel language."""
 
 import math
+from collections.abc import Sequence
 from typing import TypeGuard
 
 from xdsl.dialects import llvm
@@ -76,8 +77,8 @@ def shape_of(type: MemRefType) -> list[int | None]:
     return [None if extent == DYNAMIC_INDEX else extent for extent in type.get_shape()]
 
 
-def memref_of(element: Attribute, shape: list[int | None] | None = None) -> MemRefType:
-    return MemRefType(element, [DYNAMIC_INDEX if each is None else each for each in shape or []])
+def memref_of(element: Attribute, shape: Sequence[int | None] = ()) -> MemRefType:
+    return MemRefType(element, [DYNAMIC_INDEX if each is None else each for each in shape])
 
 
 def bit_width(type: Attribute) -> int:

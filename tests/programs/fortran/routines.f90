@@ -33,6 +33,16 @@ contains
     end do
   end subroutine
 
+  subroutine add_row(row, total)
+    !$acc routine vector
+    real(8) :: row(30), total
+    integer :: i
+    !$acc loop vector reduction(+:total)
+    do i = 1, 30
+      total = total + row(i)
+    end do
+  end subroutine
+
   pure function cross(a, b) result(c)
     !$acc routine seq
     real(8), intent(in) :: a(3), b(3)
@@ -121,6 +131,10 @@ program routines
   do j = 1, 8
     call scale_row(a(:, j), total=total)
     call scale_row(a(1:30:2, j), total, totals(j))
+  end do
+  !$acc parallel loop gang
+  do j = 1, 8
+    call add_row(a(:, j), totals(j))
   end do
   call scale_row(a(2, :), 2d0, total)
   print *, totals, total

@@ -8,7 +8,7 @@
 | `views`, `memory`, `numbers`, `control`, `loops`, `calls`, `intrinsics` | Its tables, op by op |
 | `clauses`, `privates`, `variables` | Clauses, and the host's variables |
 | `constructs`, `directives`, `routines`, `entry`, `program` | The module's functions |
-| `host`, `slots`, `sequential` | The host's code |
+| `host`, `slots`, `sequential`, `lifetimes` | The host's code |
 """
 
 from collections.abc import Callable
@@ -20,6 +20,7 @@ from pragmacc.diagnostics import Report
 from pragmacc.frontends.fortran import calls, control, loops, memory, numbers, routines, views
 from pragmacc.frontends.fortran.code import Rules
 from pragmacc.frontends.fortran.host import replace_directives
+from pragmacc.frontends.fortran.lifetimes import end_local_mappings
 from pragmacc.frontends.fortran.program import Program
 from pragmacc.frontends.fortran.text import Source, without_reallocation
 
@@ -59,6 +60,8 @@ def translate(
             del source.items[name]
         elif '"acc.' in item.text or "acc.declare_action" in item.text:
             item.is_edited = True
+            if name != "_QQmain":
+                end_local_mappings(program, item.op)
             replace_directives(program, item.op, serial_fallback=serial_fallback)
     routines.add_directives(program)
     host = source.printed().encode()

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from xdsl.dialects import func, math
 from xdsl.dialects.builtin import i1, i32
@@ -31,7 +31,7 @@ def returns_in_place(type: types.Type) -> bool:
     return isinstance(type, Array | Record)
 
 
-def _call(code: Code, op: Operation) -> Thing | None:
+def _call(code: Code, op: Operation) -> Thing | Sequence[Thing] | None:
     b, symbol = code.b, fir.callee_of(op)
     if symbol is None:
         raise Untranslatable("a call through a procedure pointer or a polymorphic object")

@@ -1,16 +1,18 @@
 """The variables that clauses name, as the shared builder of directives takes them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from xdsl.dialects.builtin import i8
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 
 from pragmacc.dialects import acc
 from pragmacc.dialects.acc import DataClause
 from pragmacc.dialects.locations import position_of
 from pragmacc.frontends.directives import DATA_CLAUSES, Clause, Section, Variable, data_clause
+from pragmacc.frontends.directives.model import EvaluatedClause
 from pragmacc.frontends.fortran import types
 from pragmacc.frontends.fortran.code import Code
 from pragmacc.frontends.fortran.places import Place
@@ -27,10 +29,11 @@ _NAMES = {
     DataClause.REDUCTION: "copy",
     DataClause.UPDATE_SELF: "host",
 }
+_SECTION = re.compile(r"\([^%]*\)$")
 _LISTS = (acc.DATA, acc.PRIVATE, acc.FIRSTPRIVATE, acc.REDUCTION, acc.CACHE)
 
 
-def clause_of(entry: acc.DataEntryOp) -> Clause[Variable, SSAValue | int]:
+def clause_of(entry: acc.DataEntryOp) -> EvaluatedClause:
     words = ("zero",) if entry.has_modifier(acc.Modifier.ZERO) else ()
     return Clause(_NAMES[entry.clause], words=words)
 
@@ -92,5 +95,7 @@ def _is_whole(place: Place) -> bool:
 
 
 def as_written(variable: Variable, entry: acc.DataEntryOp) -> Variable:
+    """Without its section, to which a report could add no subscripts."""
     name = entry.var_name.data if entry.var_name else ""
+    name = _SECTION.sub("", name) if entry.bounds else name
     return replace(variable, name=name, position=position_of(entry), implicit=bool(entry.implicit))

@@ -141,6 +141,8 @@ class Code:
         name, rules = fir.name_of(op), self.program.rules.eager
         with self.at(op):
             rule = rules.get(name) or rules.get(name.partition(".")[0])
+            if rule is None and "char" in name:
+                raise Untranslatable("character operations")
             if rule is None:
                 raise Untranslatable(f"this statement, for which flang uses '{name}'")
             results = rule(self, op)

@@ -12,7 +12,7 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
 from pragmacc.frontends.directives import Clause, Mapping
 from pragmacc.frontends.fortran import clauses, fir, liveness, privates, types
-from pragmacc.frontends.fortran.paths import TARGET, Path, is_load, is_store
+from pragmacc.frontends.fortran.paths import TARGET, Path, final_uses, is_count, is_load, is_store
 from pragmacc.frontends.fortran.places import Fixed, Place, Thing, allocate, as_integer
 from pragmacc.frontends.fortran.program import Program
 from pragmacc.frontends.fortran.types import Box, Number, Untranslatable, target_of
@@ -44,7 +44,7 @@ class Construct(DirectiveCode):
                 self.copies.update(copies)
                 for each in acc.PRIVATE.entry_ops(source):
                     privates.privatize(self, each.var)
-                privates.privatize_unnamed(self, source)
+                privates.privatize_unnamed(self, source, is_shared=self._is_result)
                 self.region(source.region, source.TERMINATOR)
             self._check_default()
             op.default = (
@@ -140,6 +140,12 @@ class Construct(DirectiveCode):
                 copy.store(self.b, self._value(variable), type)
         return copy
 
+    def _is_result(self, counter: SSAValue) -> bool:
+        """Whether `kernels` also assigns to a DO variable, and the host may go on to read it."""
+        stores = (x.operation for x in final_uses(counter) if is_store(x))
+        is_assigned = any(self.source.is_ancestor(x) and not is_count(x) for x in stores)
+        return self.is_kernels and is_assigned and self._is_wanted_back(counter)
+
     def _only_asks(self, op: Operation) -> bool:
         return fir.name_of(op) == "fir.is_present" or isinstance(op, acc.PrivateOp)
 
@@ -162,7 +168,7 @@ class Construct(DirectiveCode):
 
         Once the host has it, it can size launches and run the loops around them.
         """
-        b, value = self.b, self._value(path.base)
+        b = self.b
         with b.inside(self.op.parent or b.block, self.op if self.op.parent else None):
             address = self.entry.passed(self.host.place(path.base).address(self.host.b))
             found = b.insert(acc.GetDevicePtrOp(address.ssa, var_type=type.ir)).acc_var
@@ -174,7 +180,7 @@ class Construct(DirectiveCode):
                 self.program.call(b, "acc_memcpy_from_device", b.ssa([copy.root, found, size]), [])
                 branch.give(b.load(copy.root, type=type.ir))
             with branch.arm(False):
-                branch.give(value)
+                branch.give(b.load(address, type=type.ir))
         return branch.results[0]
 
     def _pointer(self, path: Path, type: Box) -> Place:

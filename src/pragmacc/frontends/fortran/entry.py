@@ -151,7 +151,10 @@ class Entry:
         b = self.host.b
         if isinstance(type, Array) and not place.dims:
             place = place.shaped(b, [b(each or 0) for each in type.extents], type.element)
-        dims = [Dim(*map(self.passed, (x.lower, x.extent, x.step))) for x in place.dims]
+        dims = [
+            Dim(self.passed(x.lower), self.passed(x.extent), self.passed(x.step))
+            for x in place.dims
+        ]
         size, zero = place.size and self.passed(place.size), self.b(0)
         if not isinstance(type, Array) or not isinstance(type.element, Number):
             return Place(self._argument(place.address(b), name), (zero,), tuple(dims), size)

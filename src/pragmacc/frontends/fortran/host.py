@@ -84,7 +84,8 @@ def _prepare(construct: Operation) -> None:
         if block is None or construct.is_ancestor(block) or "tuple<" not in str(shared.type)[:20]:
             continue
         b = Builder.before(call)
-        call.operands[-1] = own = b.place(block.clone()).results[0]
+        own = b.place(block.clone()).results[0]
+        call.operands = [*call.operands[:-1], own]
         for field in (x for x in users(shared) if fir.name_of(x) == "fir.coordinate_of"):
             place = b.place(field.clone({shared: own})).results[0]
             for store in users(field.results[0]):

@@ -1,5 +1,6 @@
 """The ops that make, read and write memory, and atomics."""
 
+from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Operation, SSAValue
 
@@ -10,6 +11,7 @@ from pragmacc.frontends.fortran import fir, types
 from pragmacc.frontends.fortran.code import Code, LazyRule, Rule
 from pragmacc.frontends.fortran.places import Fixed, Place, Thing, allocate
 from pragmacc.frontends.fortran.types import Array, Box, Untranslatable, target_of, type_of
+from pragmacc.ir import attributes
 from pragmacc.ir.builder import Value
 from pragmacc.ir.values import users
 
@@ -21,7 +23,20 @@ def _load(code: Code, op: Operation) -> Thing | None:
     if isinstance(source, Fixed):
         return source.value
     assert isinstance(source, Place)
-    return source.load(code.b, type_of(op.results[0]))
+    found = source.load(code.b, type_of(op.results[0]))
+    if isinstance(found, Place) and isinstance(load := found.root.ssa.owner, llvm.LoadOp):
+        acc.set_variable_name(load, _component_name(op.operands[0]))
+    return found
+
+
+def _component_name(reference: SSAValue) -> str | None:
+    """For reports on what a pointer in a structure points at."""
+    op = fir.made_by(reference, "fir.coordinate_of")
+    fields = attributes.numbers(op, "field_indices") if op else []
+    if not (op and fields) or not isinstance(record := target_of(op.operands[0]), types.Record):
+        return None
+    whole = next(filter(None, map(fir.variable_name, fir.views_of(reference))), "...")
+    return f"{whole}%{record.names[fields[0]]}" if 0 <= fields[0] < len(record.names) else None
 
 
 def is_returned_in_place(value: SSAValue) -> bool:
@@ -75,8 +90,8 @@ def copy(code: Code, source: Place, target: Place, type: types.Type) -> None:
         if not target.dims:
             target = target.shaped(b, [each.extent for each in source.dims], type.element)
         with b.loops(each.extent for each in reversed(target.dims)) as index:
-            ends = (each.element(b, index[::-1]) for each in (source, target))
-            copy(code, *ends, type.element)
+            origin, end = (each.element(b, index[::-1]) for each in (source, target))
+            copy(code, origin, end, type.element)
     elif isinstance(type, types.Record):
         for field, each in enumerate(type.fields):
             offset = types.offset_of(type, field)

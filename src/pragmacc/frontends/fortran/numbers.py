@@ -1,7 +1,7 @@
 """The ops that compute: conversions, complex numbers, and those that are ours already."""
 
 from xdsl.dialects import arith, complex
-from xdsl.dialects.builtin import UnregisteredOp, i1, i64
+from xdsl.dialects.builtin import ComplexType, UnregisteredOp, i1, i64
 from xdsl.ir import Operation, OpResult
 
 from pragmacc.frontends.fortran import fir, types
@@ -46,7 +46,7 @@ def parts(b: Builder, z: Value) -> list[Value]:
 
 
 def of_parts(b: Builder, real: Value, imaginary: Value) -> Value:
-    type = complex.ComplexType(real.type)  # pyright: ignore[reportArgumentType]
+    type = ComplexType(real.type)  # pyright: ignore[reportArgumentType]
     return b.emit(complex.CreateOp(real.ssa, imaginary.ssa, type))
 
 

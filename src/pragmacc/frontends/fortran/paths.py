@@ -83,6 +83,13 @@ def counter_of(loop: Operation) -> SSAValue | None:
     return first.operands[1] if counts else None
 
 
+def is_count(store: Operation) -> bool:
+    """Whether a DO statement makes it, at the start of an iteration or after the last."""
+    source = store.operands[0].owner
+    loop = source if isinstance(source, Operation) else source.parent_op()
+    return loop is not None and counter_of(loop) is not None
+
+
 class Paths:
     """For one directive, or for one routine, which has no host."""
 

@@ -61,6 +61,9 @@ class Place:
     def is_in_memref(self) -> bool:
         return is_memref(self.root.type)
 
+    def _has_elements(self, type: Attribute) -> bool:
+        return is_memref(self.root.type) and self.root.type.element_type == type
+
     def address(self, b: Builder) -> Value:
         if self.is_in_memref:
             return address_of(b, self.root, self.at)
@@ -118,7 +121,7 @@ class Place:
     def load(self, b: Builder, type: Type) -> Thing:
         if isinstance(type, Box):
             return read_descriptor(b, self.address(b), type)
-        if self.is_in_memref and types.stored(type) == self.root.type.element_type:
+        if self._has_elements(types.stored(type)):
             return b.load(self.root, *self.at)
         value = b.load(self.address(b), type=types.stored(type))
         return Place.of(value) if isinstance(type, Reference) else value
@@ -130,7 +133,7 @@ class Place:
                 b.store(b.cast(value, i64) if word else value, b.advance(address, word, i64))
             return
         (value,) = flatten(b, thing, type)
-        if self.is_in_memref and value.type == self.root.type.element_type:
+        if self._has_elements(value.type):
             b.store(value, self.root, *self.at)
         else:
             b.store(value, self.address(b))

@@ -4,6 +4,7 @@ A private copy is an allocation at the start of its construct or iteration, so t
 promoted to a value. flang's recipes are only read for their operators.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from xdsl.ir import Operation, SSAValue
@@ -50,13 +51,19 @@ def privatize(code: Code, variable: SSAValue, *, with_value: bool = False) -> No
     code.copies[path] = copy.from_bounds([each.lower for each in dims]) if dims else copy
 
 
-def privatize_unnamed(code: Code, scope: Operation, *, with_temporaries: bool = False) -> None:
+def privatize_unnamed(
+    code: Code,
+    scope: Operation,
+    *,
+    with_temporaries: bool = False,
+    is_shared: Callable[[SSAValue], bool] = lambda counter: False,
+) -> None:
     """The variables of DO statements (OpenACC 3.3, 2.6.1), and pointers that only `scope` uses.
 
     flang gives a whole construct one set of temporaries, which iterations must not share.
     """
     counters = (each for op in all_ops(scope)[1:] if (each := counter_of(op)))
-    found = {code.paths.of(each): each for each in counters}
+    found = {code.paths.of(each): each for each in counters if not is_shared(each)}
     for path, uses in code.paths.uses.items():
         variable = code.paths.values[path]
         is_own = with_temporaries and _is_temporary(code, path)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from xdsl.dialects import func, llvm
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, ModuleOp, StringAttr, TensorType, i64
 from xdsl.ir import Attribute, Region, SSAValue
+from xdsl.utils.hints import isa
 
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
@@ -99,7 +100,7 @@ class Program:
             raise Untranslatable("a procedure as a value")
         source, unique = item.op, f"{self.prefix}_{symbol}"
         type, values = types.read(source.properties["type"]), source.properties.get("initVal")
-        if self.is_constant(symbol) and isinstance(values, DenseIntOrFPElementsAttr):
+        if self.is_constant(symbol) and isa(values, DenseIntOrFPElementsAttr):
             element = types.stored(types.element_of(type))
             if not is_complex(element):
                 return self._table(unique, values, element)

@@ -1,5 +1,7 @@
 """The procedures that device code calls, and what `declare` says of module variables."""
 
+from dataclasses import replace
+
 from xdsl.dialects import func
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 from xdsl.ir import Block, Operation, Region
@@ -7,7 +9,7 @@ from xdsl.ir import Block, Operation, Region
 from pragmacc.diagnostics import error
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
-from pragmacc.frontends.directives import Clause, Mapping, Variable
+from pragmacc.frontends.directives import Mapping, Variable
 from pragmacc.frontends.fortran import clauses, fir, types
 from pragmacc.frontends.fortran.calls import returns_in_place
 from pragmacc.frontends.fortran.code import Code, flat_types_of
@@ -113,11 +115,8 @@ def declare_globals(program: Program) -> None:
             symbol = fir.symbol_of(entry.var)
             assert symbol is not None
             type = types.target_of(fir.views_of(entry.var)[-1])
-            clause = (
-                Clause[Variable, int]("copyin")
-                if isinstance(type, Box)
-                else clauses.clause_of(entry)
-            )
+            clause = clauses.clause_of(entry)
+            clause = replace(clause, name="copyin", words=()) if isinstance(type, Box) else clause
             address = program.address_of(b, symbol).ssa
             variable = Variable("", address, pointee=types.stored(type))
             entries.append(Mapping(clause, clauses.as_written(variable, entry)).enter(b))

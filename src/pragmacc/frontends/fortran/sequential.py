@@ -1,7 +1,7 @@
 """Takes the directives out of what the host runs itself: routines and untranslated regions."""
 
 from xdsl.dialects import cf
-from xdsl.ir import Block, Operation, Region
+from xdsl.ir import Block, Operation, Region, SSAValue
 
 from pragmacc.dialects import acc
 from pragmacc.frontends.fortran import fir, slots
@@ -35,7 +35,7 @@ def _is_exit(op: Operation | None) -> bool:
 
 
 def _loop(op: acc.LoopOp) -> None:
-    b, counters = Builder.before(op), []
+    b, counters = Builder.before(op), list[SSAValue]()
     for control in zip(op.lowerbound, op.upperbound, op.step, strict=True):
         bounds = [slots.convert(b, each, INDEX) for each in control]
         body = Block(arg_types=[INDEX])

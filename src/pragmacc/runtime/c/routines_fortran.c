@@ -2,6 +2,7 @@
  * binds all others to the C routines. */
 #include <string.h>
 
+#include "present.h"
 #include "routines.h"
 
 enum { NOW = PRAGMACC_ASYNC_SYNC, IN = PRAGMACC_TO_DEVICE, OUT = PRAGMACC_TO_HOST };
@@ -59,6 +60,22 @@ WITH_AND_WITHOUT_QUEUE(update_self, pragmacc_update, OUT)
 PRAGMACC_EXPORT int pragmacc_fortran_is_present(const descriptor *data) {
   return data->base &&
          pragmacc_is_present(section_of(SITE("acc_is_present"), data, &(any_section){0}));
+}
+
+/* A local variable ceases to exist. Queues may still use what is left of it on a device. */
+PRAGMACC_EXPORT void pragmacc_fortran_end_of_variable(char *data, int64_t bytes) {
+  layout whole = contiguous(data, bytes);
+  for (device *each = first_device(); each && bytes; each = each->next) {
+    lock(&each->table_lock);
+    bool is_left = next_overlapping(each, &whole, NULL);
+    unlock(&each->table_lock);
+    if (!is_left) continue;
+    each->type->wait(each, NULL, EVERY_QUEUE);
+    lock(&each->table_lock);
+    for (mapping *left; (left = next_overlapping(each, &whole, NULL));)
+      end_mapping(each, left->site, left, NOW);
+    unlock(&each->table_lock);
+  }
 }
 
 /* The device's copy of the pointer gets the host's bounds too. */

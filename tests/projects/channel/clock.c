@@ -1,0 +1,4 @@
+int ticks(void) {
+  static int count;
+  return ++count;
+}

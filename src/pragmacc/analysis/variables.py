@@ -115,11 +115,15 @@ def is_under_default_none(construct: Operation) -> bool:
 
 def name_of(variable: SSAValue) -> str | None:
     """What to call a variable in a message."""
-    while isinstance(op := variable.owner, acc.DataEntryOp) and not op.var_name:
+    while isinstance(op := variable.owner, acc.DataEntryOp) and not _name_in(op):
         variable = op.var
     clauses = (use.operation for use in islice(variable.uses, _USES_TO_SEARCH))
-    named = (op.var_name.data for op in clauses if isinstance(op, acc.DataEntryOp) and op.var_name)
+    named = filter(None, map(_name_in, clauses))
     return acc.variable_name(variable) or next(named, None) or variable.name_hint
+
+
+def _name_in(op: Operation) -> str:
+    return op.var_name.data if isinstance(op, acc.DataEntryOp) and op.var_name else ""
 
 
 def quoted(variable: SSAValue) -> str:

@@ -43,7 +43,7 @@ def diagnostic_in(where: str, text: str) -> Diagnostic:
     """An error as the runtime writes it. Its notes, and any further errors, are lines of text."""
     message, *parts = _FURTHER.split(text)
     further = tuple(
-        Diagnostic(severity, Position.parse(place or ""), line)
+        Diagnostic("note" if severity == "note" else "error", Position.parse(place or ""), line)
         for place, severity, line in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
     )
     return Diagnostic("error", Position.parse(where), message, further)

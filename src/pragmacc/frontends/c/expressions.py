@@ -1,11 +1,13 @@
 """C's expressions: each as a `place`, a `value`, a `condition` or a `wide` integer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from xdsl.dialects import llvm
 from xdsl.dialects.builtin import i1
 
+from pragmacc.dialects import acc
 from pragmacc.frontends.c import types, values
 from pragmacc.frontends.c.calls import call, string_of
 from pragmacc.frontends.c.code import Code
@@ -146,9 +148,18 @@ def value(code: Code, node: Node) -> Typed:
             | Kind.STRING
             | Kind.COMPOUND_LITERAL
         ):
-            return place(code, node).load(b)
+            return _loaded(code, node)
         case _:
             raise node.error("this is not supported in device code")
+
+
+def _loaded(code: Code, node: Node) -> Typed:
+    """A pointer in a structure gets a name, for reports on what it points at."""
+    found = place(code, node).load(code.b)
+    if node.kind is Kind.MEMBER and isinstance(load := found.value.ssa.owner, llvm.LoadOp):
+        is_named = isinstance(node.type, Pointer) and "\n" not in node.facts.text
+        acc.set_variable_name(load, node.facts.text if is_named else None)
+    return found
 
 
 def condition(code: Code, node: Node) -> Value:
@@ -161,7 +172,8 @@ def condition(code: Code, node: Node) -> Value:
         return values.truth_of(b, value(code, node))
     left, decides = condition(code, node[0]), node.word == "||"
     if _is_harmless(node[1]):
-        return b.apply(node.word[0], left, condition(code, node[1]))
+        with _in_any_case(code):
+            return b.apply(node.word[0], left, condition(code, node[1]))
     branch = b.branch(left, [i1])
     with branch.arm(decides):
         branch.give(decides)
@@ -209,6 +221,19 @@ def _is_harmless(node: Node) -> bool:
         case _:
             return False
     return is_defined and all(map(_is_harmless, node.children))
+
+
+@contextmanager
+def _in_any_case(code: Code) -> Generator[None]:
+    """What is built here may read variables that have no value yet."""
+    b = code.b
+    before = b.next_op.prev_op if b.next_op else b.block.last_op
+    yield
+    op = before.next_op if before else b.block.first_op
+    while op is not None and op is not b.next_op:
+        if isinstance(op, llvm.LoadOp):
+            Mark.MOVED.put(op)
+        op = op.next_op
 
 
 def _constant(code: Code, node: Node) -> Typed:
@@ -357,7 +382,8 @@ def _choice(code: Code, node: Node) -> Typed:
     if test.known is not None:
         return arm(bool(test.known))
     if isinstance(type, Scalar) and all(map(_is_harmless, node.children[1:])):
-        yes, no = arm(True), arm(False)
+        with _in_any_case(code):
+            yes, no = arm(True), arm(False)
         return Typed(b.select(test, yes.value, no.value), yes.type)
     is_void = isinstance(type, Void)
     branch = b.branch(test, [] if is_void else [POINTER if isinstance(type, Record) else type.ir])

@@ -26,6 +26,8 @@ from pragmacc.frontends.directives import COMPUTE, DATA_CLAUSES, Mapping
 
 _DEVICE_ONLY = ("loop", "atomic", "cache", "routine")
 _ENDS_WITH_A_STATEMENT = (Kind.IF, Kind.FOR, Kind.WHILE, Kind.SWITCH, Kind.CASE, Kind.LABEL)
+_FAR_RIGHT = " " * 120
+"""clang calls the indentation misleading if a loop's body starts to the right of its keyword."""
 
 
 def is_compute(node: Node) -> bool:
@@ -80,7 +82,7 @@ class Host:
             advice = note("put braces around it")
             raise node.error(f"'{name}' cannot be the body of another statement", advice)
         if is_compute(node):
-            return f"while (__extension__ ({{ {self._compute(node)} }}), 0)"
+            return f"{_FAR_RIGHT}while (__extension__ ({{ {self._compute(node)} }}), 0)"
         if name == "declare":
             return self._data(node, directive, node.parent.facts.end)
         if not node.pragma.has_body:

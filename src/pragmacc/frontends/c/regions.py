@@ -221,6 +221,8 @@ class ComputeRegion:
             return self._address(name)
         is_copied = self.directive.name.startswith("kernels")
         is_result = is_changed and self.liveness.is_read_after(self.node, symbol)
+        if is_result and symbol.is_static and not is_copied and self._is_scratch(symbol):
+            is_result = False
         if is_result or (is_copied and self._may_be_present(symbol)):
             memory = self._address(name)
             if symbol not in self.liveness.changes.addressed:
@@ -229,6 +231,11 @@ class ComputeRegion:
                 self._results += [memory] * is_certain
             return memory
         return self._copy(name, symbol)
+
+    def _is_scratch(self, symbol: Symbol) -> bool:
+        """Whether the construct reads it, and only after writing it."""
+        is_read = any(x.parent and x.parent.kind is Kind.CONVERT for x in self.uses[symbol])
+        return is_read and not self.liveness.is_read_by(self.node[-1], symbol)
 
     def _may_be_present(self, symbol: Symbol) -> bool:
         is_exposed = symbol.is_external or symbol in self.liveness.changes.addressed

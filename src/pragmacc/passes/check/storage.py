@@ -55,8 +55,9 @@ def _size(runtime: Runtime, b: Builder, op: Operation) -> Operand | None:
         case llvm.AddressOfOp():
             variable = runtime.symbols.get(attributes.referenced_symbol(op) or "")
             is_used = not all(_is_opaque(runtime, use.operation) for use in op.result.uses)
-            is_data = isinstance(variable, llvm.GlobalOp) and is_used
-            return (layout_of(variable.global_type) or (0,))[0] if is_data else None
+            if not isinstance(variable, llvm.GlobalOp) or not is_used:
+                return None
+            return (layout_of(variable.global_type) or (0,))[0]
         case extra.DynamicSharedMemoryOp():
             launch = enclosing(op, gpu.LaunchOp)
             return launch and launch.dynamicSharedMemorySize

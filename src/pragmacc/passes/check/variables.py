@@ -16,8 +16,10 @@ from pragmacc.passes.lowering.sections import has_known_size, pointer_strides
 from pragmacc.passes.runtime_calls import Runtime
 
 _PYTHON, _C, _FORTRAN = range(3)
-_NOTATIONS = {".c": _C, ".h": _C, ".i": _C}
-_NOTATIONS |= dict.fromkeys((".f", ".for", ".f90", ".f95", ".f03", ".f08"), _FORTRAN)
+_NOTATIONS = {
+    **dict.fromkeys((".c", ".h", ".i"), _C),
+    **dict.fromkeys((".f", ".for", ".f90", ".f95", ".f03", ".f08"), _FORTRAN),
+}
 _MOST_AXES = 16
 
 _Shape = tuple[Operand, list[tuple[Operand, Operand]]]

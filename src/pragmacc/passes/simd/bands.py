@@ -110,7 +110,7 @@ class _Split:
                 self.parts += [[op], []]
             elif not is_speculatable(op):
                 self.parts[-1].append(op)
-        self.kept = dict.fromkeys(result for walk in bands for result in walk.results)
+        self.kept: dict[SSAValue, None] = {x: None for walk in bands for x in walk.results}
         for part, following in zip(self.parts, [*self.parts[1:], []], strict=True):
             needed = [value for op in part for value in self._inputs(op)]
             self._keep(part, [*needed, *self._starts(following)], set())

@@ -115,7 +115,8 @@ def _is_short(w: Wide, block: Block) -> bool:
 def _for(w: Wide, op: scf.ForOp) -> None:
     index, *carried = op.body.block.args
     start = [*map(w.like, carried, op.iter_args)]
-    with w.b.fold(*map(w.scalar, (op.lb, op.ub, op.step)), start) as loop, w.scope(w.mask):
+    lower, upper, step = map(w.scalar, (op.lb, op.ub, op.step))
+    with w.b.fold(lower, upper, step, start) as loop, w.scope(w.mask):
         w.scalars[index] = loop.index.ssa
         if Mark.UNROLLED.on(op) and (wide := w.b.block.parent_op()):
             Mark.UNROLLED.put(wide)

@@ -52,7 +52,7 @@ def _arms(value: SSAValue) -> tuple[SSAValue, list[SSAValue]] | None:
         return op.cond, [op.lhs, op.rhs]
     if isinstance(op, scf.IfOp):
         ends = filter(None, (region.block.last_op for region in op.regions))
-        return op.cond, [end.operands[list(op.results).index(value)] for end in ends]
+        return op.cond, [end.operands[list[SSAValue](op.results).index(value)] for end in ends]
     return None
 
 
@@ -87,5 +87,5 @@ def _given(facts: _Facts, value: SSAValue, may_change: bool) -> SSAValue:
     if not defined_in(simpler, op):
         return simpler
     if may_change and (end := op.regions[side].block.last_op):
-        end.operands[list(op.results).index(value)] = simpler
+        end.operands[list[SSAValue](op.results).index(value)] = simpler
     return value

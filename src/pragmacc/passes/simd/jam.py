@@ -116,7 +116,8 @@ class _Rows:
         lower, upper = b(outer.lowerBound[0]), b(outer.upperBound[0])
         whole = lower + (b.max(upper - lower, 0) & -ROWS)
         with b.fold(lower, whole, ROWS, outer.initVals) as tiles:
-            names = [{outer.body.block.args[0]: (tiles.index + row).ssa} for row in range(ROWS)]
+            index: SSAValue = outer.body.block.args[0]
+            names: list[_Names] = [{index: (tiles.index + row).ssa} for row in range(ROWS)]
             for parts in self.copy(b, outer.body.block, names):
                 pairs = zip(combiners(outer), tiles.values, parts, strict=True)
                 tiles.values = [b(clone_body(region, b, [x, y])[0]) for region, x, y in pairs]

@@ -114,7 +114,8 @@ def are_equal(first: SSAValue, second: SSAValue) -> bool:
 
 
 def _signature(op: Operation, result: SSAValue) -> tuple[object, ...]:
-    return op.name, op.properties, result.type, list(op.results).index(result), len(op.operands)
+    number = list[SSAValue](op.results).index(result)
+    return op.name, op.properties, result.type, number, len(op.operands)
 
 
 def may_change(loop: Operation, address: SSAValue) -> bool:

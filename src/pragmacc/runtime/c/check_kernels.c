@@ -96,7 +96,6 @@ __attribute__((noinline)) static shadow *find_shadow(access access, int64_t how)
   if (!site->shadow) {
     site->next_used = used_sites;
     used_sites = site;
-    site->how = (int)how;
   }
   static shadow nothing;
   site->shadow = &nothing;
@@ -246,6 +245,7 @@ int64_t pragmacc_check_sites(pragmacc_site first, int64_t count) {
 void pragmacc_check_access(int64_t site, int64_t how, char *address, int64_t bytes,
                            const pragmacc_variable *variable, const char *value) {
   access access = {&known_sites[site], NULL, variable, address, bytes};
+  access.site->how = (int)how;
   /* The compiler makes a version for each of the two usual cases. */
   int64_t kind = how & (PRAGMACC_READS | PRAGMACC_WRITES | PRAGMACC_ATOMIC);
   if (kind == PRAGMACC_READS) check(access, PRAGMACC_READS | (how & PRAGMACC_ACCUMULATES), NULL);

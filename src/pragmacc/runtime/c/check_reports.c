@@ -40,7 +40,9 @@ void report_race(const access *access, stamp earlier, int trace, const level *lo
     fix = say("make every access to %s in this loop 'atomic'", name);
   } else if (own->how & other->how & PRAGMACC_UPDATES) {
     fault = say("race on %s: two iterations of a parallel loop update it", element);
-    fix = say("make the update 'atomic', or name %s in a 'reduction' clause of this loop", name);
+    fix = say("make the update 'atomic', or name %s in a 'reduction' clause of this loop; if "
+              "their order matters, run it with 'seq'",
+              name);
   } else if (writes && !other_writes && earlier & OWN) {
     fault = say("race on %s: two iterations of a parallel loop fill it and read it", element);
     fix = say("name %s in a 'private' clause of this loop", name);

@@ -55,6 +55,9 @@ def _region(directive: Directive, queues: object) -> Generator[None]:
                 directive.call("map", variable, Data.LASTING | entry)
                 mapped.append((variable, exit))
         yield
+        owns = any(directive.variables(each) for each in ("copy", "copyin", "copyout", "create"))
+        if owns and device[1] in ("host", "multicore"):
+            directive.wait(True)  # The host goes on to use what the queues may be working on.
         finished = True
     finally:
         with _on(*device), ExitStack() as exits:

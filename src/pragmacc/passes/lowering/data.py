@@ -4,6 +4,8 @@ An entry op acts at the directive that lists it, after that directive's `wait` a
 Where one variable is in two clauses of a directive, the clauses that copy in go first and those
 that copy out go last, so both copies happen. A `kernel_environment` keeps only its `async`. An
 implicit `copy` of data that no kernel can write is not copied back, and neither is a constant.
+With shared memory the end of a `data` construct that would copy or free data waits for the queues
+instead, since the host goes on to use what they may be working on.
 
     %d = acc.copyin varPtr(%a : memref<8xf32>) -> memref<8xf32>
     acc.data dataOperands(%d : memref<8xf32>) { ... }
@@ -33,7 +35,7 @@ from pragmacc.ir.editing import all_ops, erase, find, inline_region
 from pragmacc.ir.types import POINTER, is_memref, is_pointer
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
-from pragmacc.passes.lowering.directives import lower_wait
+from pragmacc.passes.lowering.directives import lower_wait, wait_for_all
 from pragmacc.passes.lowering.sections import Section, describe, has_known_size
 from pragmacc.passes.runtime_calls import Data, Runtime, queue_of
 
@@ -44,6 +46,7 @@ _COUNTED: dict[type[Operation], Data] = {
     acc.PresentOp: Data.PRESENT,
     acc.NoCreateOp: Data.IF_PRESENT,
 }
+_ONLY_FINDING = (acc.DataClause.PRESENT, acc.DataClause.NO_CREATE, acc.DataClause.ATTACH)
 
 _Regions = acc.DataOp | acc.HostDataOp | acc.DeclareOp
 _Statements = acc.EnterDataOp | acc.ExitDataOp | acc.UpdateOp | acc.DeclareEnterOp
@@ -85,6 +88,8 @@ class _Lowering:
         """What each lowered entry op names. Its exits mostly name the same."""
         self.queues: dict[Operation, Operation] = {}
         """For a data op without an `async`, the directive whose `async` it takes."""
+        self.awaited: set[Operation] = set()
+        """The exit ops that a wait comes before."""
         copies = find(module, acc.CopyoutOp) if separate_memory else []
         self.unchanged = {op for op in copies if has_nothing_to_copy(op, self.runtime.symbols)}
 
@@ -193,6 +198,9 @@ class _Lowering:
                 position_of(op), f"the operand of '{op.name}' must come from a data entry op"
             )
         if not self.separate_memory:
+            if self._ends_a_region(op, entry) and op not in self.awaited:
+                self.awaited.update(_exits_from(op))
+                wait_for_all(self.runtime, Builder.before(op))
             return
         b, runtime, directive = Builder.before(op), self.runtime, self.directives.get(entry)
         flags = self._counter(op, entry)
@@ -210,6 +218,13 @@ class _Lowering:
                     flags |= Data.ALWAYS if op.has_modifier(acc.Modifier.ALWAYSOUT) else Data.NONE
                 flags |= Data.IMPLICIT if entry.implicit else Data.NONE
                 runtime.do(b, "unmap", site, self._section(b, op, entry).address, flags, queue)
+
+    def _ends_a_region(self, op: acc.DataExitOp, entry: acc.DataEntryOp) -> bool:
+        """Whether a `data` construct without `async` hands this data back to the host here."""
+        directive = self.directives.get(entry)
+        is_region = isinstance(directive, acc.DataOp) or (directive is None and bool(op.structured))
+        is_queued = acc.ASYNC.get(op) or (directive and acc.ASYNC.get(directive))
+        return is_region and not (is_queued or entry.implicit or entry.clause in _ONLY_FINDING)
 
     def finish(self, module: ModuleOp, directives: list[Operation]) -> None:
         for op in find(module, acc.DataExitOp):

@@ -76,6 +76,10 @@ def lower_wait(runtime: Runtime, b: Builder, directive: Operation) -> None:
             runtime.do(b, "wait_all", site, device, waiter)
 
 
+def wait_for_all(runtime: Runtime, b: Builder) -> None:
+    runtime.do(b, "wait_all", runtime.site(b), _ABSENT, queue_of(b, None))
+
+
 def _control_device(runtime: Runtime, op: Operation, options: LowerDirectives) -> None:
     assert isinstance(op, acc.InitOp | acc.ShutdownOp | acc.SetOp)
     b = Builder.before(op)

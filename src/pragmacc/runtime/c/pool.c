@@ -58,7 +58,7 @@ static struct {
 int pool_size(void) {
   int size = atomic_load_explicit(&pool.size, memory_order_relaxed);
   if (size) return size;
-  int cores = allowed_cores();
+  int cores = own_cores();
   int wanted = (int)number_setting("ACC_NUM_CORES", 1, MOST_THREADS,
                                    cores < MOST_THREADS ? cores : MOST_THREADS);
   return atomic_compare_exchange_strong(&pool.size, &size, wanted) ? wanted : size;

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -50,6 +51,21 @@ static bool get_process_cores(core_set *cores) {
 int allowed_cores(void) {
   core_set cores;
   return get_process_cores(&cores) ? CPU_COUNT_S(sizeof cores, cores.sets) : 1;
+}
+
+/* The ranks of an MPI job on this machine divide their launcher's cores among them. */
+int own_cores(void) {
+  static const char *const counts[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                                       "MV2_COMM_WORLD_LOCAL_SIZE", "PALS_LOCAL_SIZE",
+                                       "SLURM_STEP_TASKS_PER_NODE"};
+  int cores = allowed_cores(), ranks = 0;
+  for (size_t i = 0; ranks <= 0 && i < sizeof counts / sizeof *counts; i++)
+    if (getenv(counts[i])) ranks = atoi(getenv(counts[i]));
+  if (ranks <= 1) return cores;
+  core_set all;
+  bool is_known = sched_getaffinity(getppid(), sizeof all, all.sets) == 0;
+  int share = (is_known ? CPU_COUNT_S(sizeof all, all.sets) : cores) / ranks;
+  return share < 1 ? 1 : share < cores ? share : cores;
 }
 
 static _Thread_local enum { UNKNOWN_THREAD, MAIN_THREAD, OTHER_THREAD } this_thread;

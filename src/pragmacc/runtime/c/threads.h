@@ -66,6 +66,8 @@ bool spin(spinner *spinner);
 
 /* How many processors the process may run on. */
 int allowed_cores(void);
+/* Those that it has to itself. */
+int own_cores(void);
 bool on_main_thread(void);
 /* In a child, the thread that forked is the main one. */
 void threads_after_fork(void);

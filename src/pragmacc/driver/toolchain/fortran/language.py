@@ -26,6 +26,8 @@ _PRINTING = [
 ]
 _PLAIN_DO_LOOPS = ["-mmlir", "--openacc-do-loop-to-acc-loop=false"]
 """Otherwise flang aborts on `exit` under `kernels`, and loses the last value of a `do` variable."""
+_LARGE_ARRAYS_ON_THE_HEAP = ["-mmlir", f"-fstack-array-size={1 << 16}"]
+"""Programs written for gfortran count on local arrays of more elements not being on the stack."""
 _AS_THE_PARSER_SEES_IT = ["-E", "-fno-reformat", "-fpreprocess-include-lines"]
 
 _SENTINEL = re.compile(rb"[$@]acc", re.IGNORECASE)
@@ -50,6 +52,7 @@ class Fortran(Language):
         modules = str(self._flang.modules)
         return [
             *("-Qunused-arguments", f"-D_OPENACC={OPENACC_VERSION}", *self._extra_flags),
+            *_LARGE_ARRAYS_ON_THE_HEAP,
             *("-I", modules, "-fintrinsic-modules-path", modules),
         ]
 

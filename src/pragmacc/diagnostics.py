@@ -12,6 +12,8 @@ from pragmacc.errors import CompileError
 
 Severity = Literal["error", "warning", "remark", "note"]
 
+_CONTEXT = 100
+"""How much of a very long line is shown on each side of the caret."""
 _TOKEN = re.compile(r'"[^"]*"|[%@^#!]?[\w.$]+|.?')
 
 
@@ -48,6 +50,9 @@ class Position:
             return []
         line = lines[self.line - 1].rstrip()
         start = max(self.column - 1, 0)
+        if len(line) > 2 * _CONTEXT:
+            first = max(start - _CONTEXT, 0)
+            line, start = line[first : start + _CONTEXT], start - first
         token = _TOKEN.match(line, start)
         width = len(token[0]) if token else 1
         return [line, re.sub(r"[^\t]", " ", line[:start]) + "^" + "~" * (width - 1)]

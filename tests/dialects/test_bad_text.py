@@ -10,6 +10,7 @@ from pragmacc.diagnostics import Rejected
 from pragmacc.dialects.parser import parse
 from pragmacc.dialects.printer import to_text
 from pragmacc.dialects.verifier import verify
+from pragmacc.limits import room_to_recurse
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("*.mlir"))
 TOKEN = re.compile(r'"[^"\n]*"|[%@^#!]?[\w.$]+|\S')
@@ -101,8 +102,9 @@ def test_deep_nesting_is_refused(text):
 
 
 def test_the_deepest_nest_that_is_read_also_verifies_and_prints():
-    loops = "acc.parallel { " + "scf.execute_region { " * 95
-    assert refusal(loops + "scf.yield } " * 95 + "acc.yield }") is None
+    loops = "acc.parallel { " + "scf.execute_region { " * 195
+    with room_to_recurse():
+        assert refusal(loops + "scf.yield } " * 195 + "acc.yield }") is None
 
 
 def mutate(text, rng):

@@ -5,9 +5,11 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
 from pragmacc.errors import CompileError, Error
+from pragmacc.limits import room_to_recurse
 
 COMMANDS = {
     # Each is a module of this package with `main(argv) -> int`.
@@ -75,4 +77,5 @@ def _dispatch(argv: list[str]) -> int:
     if options.command is None:
         parser.print_help(sys.stderr)
         return 2
-    return import_module(f"pragmacc.cli.{options.command}").main(argv[1:])
+    with nullcontext() if options.command == "run" else room_to_recurse():
+        return import_module(f"pragmacc.cli.{options.command}").main(argv[1:])

@@ -9,6 +9,7 @@ from xdsl.utils.lexer import Input
 from pragmacc.diagnostics import error
 from pragmacc.dialects.text.lexer import Lexer
 from pragmacc.dialects.text.reader import Reader
+from pragmacc.limits import require_small, room_to_recurse
 
 _LONGEST_MESSAGE = 400
 
@@ -18,11 +19,13 @@ def parse(text: str, file: str = "<input>", *, allow_unregistered: bool = False)
 
     An op without a `loc(...)` is located at its name. Raises `Rejected` at the first fault.
     """
+    require_small(text, file)
     text = text.removeprefix("\ufeff")
     reader = None
     try:
         reader = Reader(text, file, allow_unregistered)
-        return reader.file()
+        with room_to_recurse():
+            return reader.file()
     except ParseError as fault:
         offset = fault.span.start
         message = re.sub(r"^[A-Z](?=[a-z])", lambda first: first[0].lower(), fault.msg).rstrip("!")

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Generator
 from contextlib import contextmanager
 
+from pragmacc.limits import room_to_recurse
+
 _lock = threading.RLock()
 os.register_at_fork(
     before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
@@ -15,7 +17,7 @@ os.register_at_fork(
 @contextmanager
 def turn() -> Generator[None]:
     """The collector rests meanwhile. Classes and IR are cycles, which it would walk in vain."""
-    with _lock:
+    with _lock, room_to_recurse():
         collects = gc.isenabled()
         gc.disable()
         try:

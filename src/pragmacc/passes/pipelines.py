@@ -55,6 +55,7 @@ from pragmacc.passes.safety.scope_arrays import ScopeArrays
 from pragmacc.passes.simd.pieces import SplitAtKinks
 from pragmacc.passes.simd.vectorize import Vectorize
 from pragmacc.passes.structure.branches import StructureBranches
+from pragmacc.passes.structure.depth import CheckDepth
 from pragmacc.passes.structure.inline import Inline
 
 _DEVICE_TYPES = {"host": DeviceType.HOST, "multicore": DeviceType.MULTICORE}
@@ -90,6 +91,7 @@ class Stages:
         """To constructs in which nothing is implicit, and each loop has its levels."""
         device_type = _DEVICE_TYPES.get(self.device, DeviceType.NVIDIA)
         return [
+            CheckDepth(),
             SelectDeviceType(device_type),
             ImplicitRoutine(device_type),
             BindRoutine(device_type),

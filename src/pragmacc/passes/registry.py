@@ -20,6 +20,7 @@ PASSES: dict[str, str] = {
     "offload-livein-value-canonicalization": "offload.livein_values:LiveInValueCanonicalization",
     "offload-target-verifier": "offload.target_verifier:TargetVerifier",
     # structure
+    "check-depth": "structure.depth:CheckDepth",
     "inline": "structure.inline:Inline",
     "structure-branches": "structure.branches:StructureBranches",
     "promote-locals": "structure.promote_locals:PromoteLocals",

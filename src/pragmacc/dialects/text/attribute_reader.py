@@ -22,11 +22,10 @@ from pragmacc.dialects.text.attribute_writer import text_of
 from pragmacc.dialects.text.lexer import STRING, Lexer, Word, string_bytes
 from pragmacc.dialects.text.literals import Literal, LiteralError, dense_attribute, scalar_attribute
 from pragmacc.dialects.text.verbatim import VerbatimAttr, is_too_wide
+from pragmacc.limits import MOST_REGIONS
 
 T = TypeVar("T")
 
-MAX_DEPTH = 100
-"""Of regions, attributes and types in one another. Whatever walks them may recurse this deep."""
 
 _BRACKETS = r'<(?:[^<>"\n]++|<(?:[^<>"\n]++|<[^<>"\n]*+>)*+>)*+>'
 _SIMPLE = re.compile(rf"[!#]?[\w.$-]++(?:{_BRACKETS})?+(?!\s*<)")
@@ -109,8 +108,8 @@ class AttributeReader(Parser):
 
     def descend(self) -> None:
         self.depth += 1
-        if self.depth > MAX_DEPTH:
-            self.raise_error(f"nested more than {MAX_DEPTH} levels deep")
+        if self.depth > MOST_REGIONS:
+            self.raise_error(f"nested more than {MOST_REGIONS} levels deep")
 
     def guarded(self, read: Callable[[], T], what: str) -> T:
         """Run a parser of xDSL's, which may refuse its input with an exception of any class."""

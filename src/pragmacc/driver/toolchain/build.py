@@ -8,6 +8,7 @@ from pragmacc.driver.toolchain.host import HostFailed
 from pragmacc.driver.toolchain.language import Language
 from pragmacc.driver.toolchain.link import link
 from pragmacc.errors import Error
+from pragmacc.limits import require_small
 
 
 def build(language: Language) -> int:
@@ -33,6 +34,7 @@ def _build_in(folder: Path, language: Language) -> None:
     for number, source in enumerate(command.inputs):
         output = str(folder / f"{number}.o") if links else command.output_for(source)
         if (text := language.read(source)) is not None:
+            require_small(text, source.path)
             from pragmacc.driver.startup import lazy_definitions
 
             with lazy_definitions():

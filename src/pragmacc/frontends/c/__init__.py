@@ -10,7 +10,6 @@
 | `host` | The host's text |
 """
 
-import sys
 from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -29,9 +28,6 @@ from pragmacc.frontends.c.routines import (
 from pragmacc.frontends.c.source import ENCODING
 from pragmacc.frontends.c.unit import Unit
 
-_DEEPEST = 20_000
-"""Python frames. A sum of a thousand terms is a tree that deep."""
-
 
 @dataclass(frozen=True)
 class Translation:
@@ -46,7 +42,6 @@ class Translation:
 
 def translate(source: bytes, unit: str, report: Report, flags: Sequence[str] = ()) -> Translation:
     """`unit` is an identifier that no other file has. `flags` choose the dialect of C."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST))
     program = Program(Unit(source.decode(ENCODING), flags), unit, report)
     host, directives = Host(program), program.unit.directives
     for node in directives:

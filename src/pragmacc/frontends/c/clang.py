@@ -17,6 +17,7 @@ from pragmacc.frontends.c.pragmas import Pragma
 from pragmacc.frontends.c.source import ENCODING, Source, tokens
 from pragmacc.frontends.c.tree import Kind, Node, Symbol
 from pragmacc.frontends.c.types import Array, Complex, Field, Float, Int, Pointer, Record, Type
+from pragmacc.limits import MOST_SYNTAX_LEVELS, too_deep
 
 _IS_X86 = platform.machine() == "x86_64"
 _OPTIONS = (
@@ -172,6 +173,7 @@ class Parser:
         self._symbols: dict[int, Symbol] = {}
         self._types: dict[int, Type] = {}
         self._trees: dict[int, Node] = {}
+        self._depth = 0
 
     def errors(self) -> list[tuple[int, str]]:
         found = (each for each in self._unit.diagnostics if each.severity >= _ERROR)
@@ -192,7 +194,17 @@ class Parser:
     # Nodes
 
     def _node(self, cursor: Any) -> Node:
-        name, facts = _kind_name(cursor), _Facts(self, cursor)
+        facts = _Facts(self, cursor)
+        if self._depth == MOST_SYNTAX_LEVELS:
+            raise too_deep(self.source.position(facts.start), MOST_SYNTAX_LEVELS)
+        self._depth += 1
+        try:
+            return self._shaped(cursor, facts)
+        finally:
+            self._depth -= 1
+
+    def _shaped(self, cursor: Any, facts: _Facts) -> Node:
+        name = _kind_name(cursor)
         if name in _MARKERS and facts.start in self._pragmas:
             return self._directive(facts, self._pragmas[facts.start])
         kind = _KINDS.get(name, Kind.OTHER)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from xdsl.dialects.builtin import i64
 
 from pragmacc.diagnostics import error, note
+from pragmacc.frontends.c.depth import require_few_regions
 from pragmacc.frontends.c.entry import Entry
 from pragmacc.frontends.c.mappings import Action, Mappings, Named, completed, has_rows
 from pragmacc.frontends.c.pragmas import Range, Reference, Written
@@ -105,6 +106,7 @@ class Host:
         return entry
 
     def _compute(self, node: Node) -> str:
+        require_few_regions(node)
         entry, visible = self._entry(node), [x for each in self._scopes for x in each.named]
         default = next((each.default for each in reversed(self._scopes) if each.default), None)
         ComputeRegion(entry, node, visible, default).build()

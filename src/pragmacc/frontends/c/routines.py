@@ -8,6 +8,7 @@ from pragmacc.dialects import acc
 from pragmacc.dialects.locations import location_at
 from pragmacc.frontends.c import library
 from pragmacc.frontends.c.code import Code, Globals
+from pragmacc.frontends.c.depth import require_few_regions
 from pragmacc.frontends.c.expressions import place, with_sizes
 from pragmacc.frontends.c.places import Memory, Place, fixed
 from pragmacc.frontends.c.pragmas import Expression, Reference, Written, WrittenClause
@@ -72,6 +73,7 @@ def declare_routines(program: Program) -> tuple[str, ...]:
 
 
 def build_routine(program: Program, definition: Node, function: func.FuncOp) -> None:
+    require_few_regions(definition)
     signature = Signature.of(definition)
     function.body.add_block(start := Block(arg_types=signature.ir[0]))
     b, arguments = Builder.at_end(start, function), list(start.args)

@@ -17,6 +17,8 @@ from pragmacc.diagnostics import Position
 ENCODING = "latin-1"
 
 _MARKER = re.compile(r'^#(?:line)? (\d+) ("(?:[^"\\\n]|\\.)*")([ \d]*)', re.MULTILINE)
+_MOST_COMPARED = 500
+"""In a line of more tokens, common ones anchor no match: they would take cubic time."""
 _TOKEN = re.compile(
     r"""^\#[ ]\d.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w$\x80-\xff]+|->|&&|\|\||\S""",
     re.MULTILINE,
@@ -114,7 +116,8 @@ class Source:
         if not ours or not theirs:
             starts = [each.start for each in ours] or [start]
             return [(each, Position(file, line, each - start + 1)) for each in starts]
-        matcher = SequenceMatcher(None, [x.text for x in ours], [x for x, _ in theirs], False)
+        is_long = len(ours) > _MOST_COMPARED
+        matcher = SequenceMatcher(None, [x.text for x in ours], [x for x, _ in theirs], is_long)
         return [
             (
                 ours[index].start,

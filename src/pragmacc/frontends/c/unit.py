@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pragmacc.diagnostics import Diagnostic, Rejected, Report, error
 from pragmacc.frontends.c.clang import Declaration, Parser
+from pragmacc.frontends.c.depth import require_shallow
 from pragmacc.frontends.c.pragmas import LINE, Pragma, parse_pragma
 from pragmacc.frontends.c.source import Edit, Source, edited, tokens
 from pragmacc.frontends.c.tree import Kind, Node, Symbol
@@ -19,6 +20,7 @@ class Unit:
     def __init__(self, text: str, flags: Sequence[str]) -> None:
         self.flags = flags
         self.source, pragmas = _with_stand_ins(Source(text))
+        require_shallow(self.source)
         self._parser = Parser(self.source, pragmas, flags)
         self._declarations = list(self._parser.declarations())
         self._definitions = {x.function: x for x in self._declarations if x.is_definition}

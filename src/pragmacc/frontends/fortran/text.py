@@ -10,11 +10,13 @@ from functools import cached_property
 
 from xdsl.ir import Operation
 
+from pragmacc.diagnostics import Position, Rejected, error
 from pragmacc.dialects.parser import parse
 from pragmacc.dialects.printer import to_text
 
 _START = re.compile(r'^(?=  "|\})', re.MULTILINE)
 _SYMBOL = re.compile(r'sym_name = "([^"]*)"')
+_LOCATION = re.compile(r'loc\("([^"]*)":(\d+):(\d+)\)')
 _CONSTRUCT = re.compile(r'^( *)"acc\.(?:parallel|kernels|serial)"(?s:.*?)^\1\}', re.MULTILINE)
 _REALLOCATION = re.compile(
     r'"hlfir\.assign"\((\S+), (\S+)\) <\{realloc\}> : \((.*), '
@@ -35,7 +37,14 @@ class Item:
 
     @cached_property
     def op(self) -> Operation:
-        (op,) = parse(self.text, "<flang>", allow_unregistered=True).ops
+        try:
+            (op,) = parse(self.text, "<flang>", allow_unregistered=True).ops
+        except Rejected as rejected:
+            fault = rejected.diagnostics[0]
+            above = self.text.split("\n")[: fault.position.line if fault.position else 0]
+            places = _LOCATION.findall("".join(above))
+            where = Position.parse(":".join(places[-1])) if places else None
+            raise error(where, f"cannot read what flang makes of this: {fault.message}") from None
         return op
 
     @property

@@ -6,6 +6,7 @@ from types import FunctionType
 
 from pragmacc.diagnostics import Position, error, note
 from pragmacc.frontends.python.lookups import lines_of
+from pragmacc.limits import MOST_SYNTAX_LEVELS, too_deep
 
 
 class Source:
@@ -21,6 +22,16 @@ class Source:
                 note("define it in a file or a notebook, and import it again after an edit"),
             )
         self.tree: ast.FunctionDef = tree
+        self._check_depth()
+
+    def _check_depth(self) -> None:
+        level: list[ast.AST] = [self.tree]
+        for _ in range(MOST_SYNTAX_LEVELS):
+            if not (level := [each for node in level for each in ast.iter_child_nodes(node)]):
+                return
+        for node in level:
+            if isinstance(node, ast.expr | ast.stmt):
+                raise too_deep(self.position(node), MOST_SYNTAX_LEVELS)
 
     @property
     def parameters(self) -> list[ast.arg]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from shell import TIMEOUT_SECONDS, Outcome
+from upstream import require
 
 from pragmacc.cli.main import main
 
@@ -57,6 +58,7 @@ def try_cc(try_compiler):
 
 @pytest.fixture
 def try_fc(try_compiler):
+    require("flang-22")
     return partial(try_compiler, "fc")
 
 

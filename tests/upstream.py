@@ -1,4 +1,4 @@
-"""LLVM's own tools, as oracles. A test that needs one is skipped without it, but not in CI."""
+"""Tools of other projects. A test that needs one is skipped without it, but not in CI."""
 
 import os
 import shutil
@@ -7,10 +7,15 @@ import pytest
 from shell import execute
 
 
+def require(*tools):
+    for tool in tools:
+        if shutil.which(tool) is None and os.environ.get("CI") != "true":
+            pytest.skip(f"{tool} is not installed")
+
+
 def run_tool(tool, *argv, stdin=""):
     """Answers with its output."""
-    if shutil.which(tool) is None and os.environ.get("CI") != "true":
-        pytest.skip(f"{tool} is not installed")
+    require(tool)
     outcome = execute([tool, *map(str, argv)], stdin)
     assert outcome.status == 0, outcome.err
     return outcome.out

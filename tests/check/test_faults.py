@@ -9,6 +9,7 @@ import pytest
 from building import run
 from check import faults
 from on_devices import use
+from upstream import require
 
 import pragmacc
 from pragmacc.cli.main import main
@@ -114,6 +115,7 @@ def executable(tmp_path_factory):
     ("file", "name"), [(x, name) for x in ("faults.c", "faults.f90") for name in marked_lines(x)]
 )
 def test_executable(file, name, executable):
+    require("cc" if file.endswith(".c") else "flang-22")
     outcome = run(executable(file), name)
     assert outcome.status == 1, outcome.err
     text = re.sub(".*the kernel cannot go on.*", "", outcome.err)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from building import output_of, run
 from stand_in_driver import running_ptx
+from upstream import require
 
 from pragmacc.runtime import cuda
 
@@ -47,6 +48,7 @@ def test_make(folder, expected, stand_in):
 
 
 def test_cmake(folder, expected):
+    require("cmake")
     build = folder / "build é"
     settings = (f"-DCMAKE_C_COMPILER={COMPILER}", "-DCMAKE_C_FLAGS=-acc=sim")
     assert "Found OpenACC_C" in output_of("cmake", "-S", folder, "-B", build, *settings)
@@ -55,6 +57,8 @@ def test_cmake(folder, expected):
 
 
 def test_fortran_modules_with_make(tmp_path):
+    require("flang-22")
+
     def built(name, *settings):
         folder = shutil.copytree(PROJECT.with_name("channel"), tmp_path / name)
         output_of("make", "-C", folder, *settings)

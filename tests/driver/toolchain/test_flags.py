@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from building import output_of, run, write
 from shell import pragmacc
+from upstream import require
 
 SUM = """\
 #include <stdio.h>
@@ -36,6 +37,7 @@ def sources(cc):
 
 @pytest.mark.parametrize("host", ["gcc", "clang-22"])
 def test_each_step_alone(cc, monkeypatch, host):
+    require(host)
     monkeypatch.setenv("PRAGMACC_HOST_CC", host)
     strict = ("-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-O2", "-g")
     cc(*FLAGS, "-E", "sum.c", "-o", "sum.i")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from building import output_of, run
+from upstream import require
 
 
 def write(statement, declarations=""):
@@ -50,6 +51,7 @@ def test_serial_fallback(try_fc):
 
 
 def test_run():
+    require("flang-22")
     program = Path(__file__).parents[2] / "programs" / "fortran" / "scalars.f90"
     assert output_of(sys.executable, "-m", "pragmacc", "run", program, "--device", "sim")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from on_devices import use
+from upstream import require
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
 
@@ -66,6 +67,7 @@ def test_code_for_neon(name, benchmark, monkeypatch):
 
 
 def test_the_benchmark_checks_and_times_its_rivals(tmp_path):
+    require("clang-22")
     command = [sys.executable, BENCHMARKS / "suite.py", "dot", "--scale", "0.02", "--rounds", "1"]
     rivals = ["--rivals", "pragmacc C", "gcc", "clang", "--chart", tmp_path / "chart.svg"]
     table = subprocess.check_output([*command, *rivals], text=True)

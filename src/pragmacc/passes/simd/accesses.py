@@ -26,7 +26,9 @@ def widen_access(w: Wide, op: Access) -> None:
     spacing = costs.close_spacing(w.lanes, op)
     if op.ptr in w.lanes.private and stride == size and mask is w.iterations:
         mask = None
-    if stride == size:
+    if stride == size and stored and mask is None and op.ptr not in w.lanes.private:
+        loaded = _store_in_order(w, b(w.scalar(op.ptr)), stored)
+    elif stride == size:
         loaded = _move(b, b(w.scalar(op.ptr)), w.type(element), stored, mask)
     elif stride == -size:
         start, order = b.advance(w.scalar(op.ptr), (1 - w.width) * size), range(w.width)[::-1]
@@ -38,6 +40,17 @@ def widen_access(w: Wide, op: Access) -> None:
     else:
         loaded = _move_scattered(w, op, stored)
     w.bind(op.results, [loaded] if loaded else [])
+
+
+def _store_in_order(w: Wide, start: Value, stored: Value) -> None:
+    """A register at a time. LLVM would shuffle them, and unaligned stores that do not ascend cost
+    Intel's cores a quarter of their memory bandwidth."""
+    b, element = w.b, lane_type(stored.type)
+    size = size_in_memory(element)
+    count = min(w.machine.register_bytes // size, w.width)
+    for first in range(0, w.width, count):
+        part = stored if count == w.width else _shuffle(b, stored, range(first, first + count))
+        b.insert(llvm.StoreOp(part.ssa, b.advance(start, first * size).ssa, size))
 
 
 def _move(

@@ -1,9 +1,10 @@
 PYTHON ?= python3
+PYTHONS ?= $(PYTHON)
 BIN := .venv/bin
 RUNTIME := $(wildcard src/pragmacc/runtime/c/*.[ch] src/pragmacc/runtime/include/*.h)
 CALLS := src/pragmacc/python/_calls.c
 
-.PHONY: setup demo test gpu-check bench-sim lint lint-c sanitize bench docs clean
+.PHONY: setup demo test gpu-check install-check bench-sim lint lint-c sanitize bench docs clean
 
 # An editable install leaves this to Python, which PYTHONDONTWRITEBYTECODE stops.
 setup: .venv/built
@@ -27,6 +28,9 @@ test: setup
 gpu-check: setup
 	PRAGMACC_TEST_GPU=1 $(BIN)/pytest --quiet -m on_gpu --ignore tests/runtime
 	PYTHONPATH=benchmarks:$$PYTHONPATH $(BIN)/python -m gpu.cuda
+
+install-check: setup
+	tests/installed.sh "wheel sdist git" $(PYTHONS)
 
 bench: setup
 	$(BIN)/pip install --quiet numba

@@ -32,7 +32,7 @@ def seconds(name, device):
         contextlib.redirect_stdout(output),
     ):
         runpy.run_path(str(path), run_name="__main__")
-    return float(re.search(r"in ([\d.]+) s", output.getvalue())[1])
+    return float(re.search(r"in ([\d.]+) s on", output.getvalue())[1])
 
 
 def main():

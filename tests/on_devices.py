@@ -24,6 +24,8 @@ def runnable():
     """With PRAGMACC_TEST_GPU set, a missing GPU is a failure and the only device is the GPU."""
     if os.environ.get("PRAGMACC_TEST_GPU"):
         return ["nvidia"]
+    if chosen := os.environ.get("PRAGMACC_TEST_DEVICES"):
+        return chosen.split(",")
     return [each for each in SETTINGS if each != "nvidia" or not devices.why_unavailable(each)]
 
 

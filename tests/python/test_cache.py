@@ -1,6 +1,9 @@
 """The disk cache, from one process to the next."""
 
 import os
+import signal
+
+import pytest
 
 from pragmacc.driver import cache
 
@@ -76,3 +79,44 @@ def test_the_oldest_entries_go_when_it_is_full(tmp_path, monkeypatch):
         "notes.txt",
         "older.entry",
     ]
+
+
+SQUARES = """
+    @acc.jit
+    def total(n):
+        s = 0
+        for i in acc.parallel_loop(n):
+            s += i * i
+        return s
+"""
+
+
+def test_eight_processes_fill_an_empty_cache(folder):
+    script = """
+    import multiprocessing
+    from pragmacc.driver.functions import compiler
+
+    compiler()
+    with multiprocessing.get_context("fork").Pool(8) as pool:
+        print(*pool.map(total, [10] * 8, chunksize=1))
+    """
+    assert folder.output(SQUARES + script).split() == ["285"] * 8
+    again = SQUARES + "\n    print(total(10), 'xdsl' in sys.modules)"
+    assert folder.output(again) == "285 False\n"
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_write_that_stops_halfway(is_killed, folder):
+    """A limit on the size of files fills the disk, or with SIGXFSZ kills the process."""
+    script = f"""
+    import resource, signal
+
+    signal.signal(signal.SIGXFSZ, signal.{"SIG_DFL" if is_killed else "SIG_IGN"})
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+    print(total(10))
+    """
+    folder.write("main.py", SQUARES + script)
+    done = folder.run("main.py", status=-signal.SIGXFSZ if is_killed else 0)
+    assert done.stdout == ("" if is_killed else "285\n")
+    assert folder.output(SQUARES + "\n    print(total(10))") == "285\n"

@@ -67,7 +67,7 @@ def test_threads_compile_and_call_at_once():
         return s
 
     arrays = [np.ones(50_000 + n, "fd"[n % 2]) for n in range(16)]
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(total, arrays)) == [len(a) for a in arrays]
 
 

@@ -248,7 +248,9 @@ def test_routines(agree):
     agree(f, RANDOM.integers(-4, 9, (6, 3)).astype(float), np.zeros(6), on="all")
 
 
-def test_overlapping_arguments_give_plain_pythons_result(agree):
+def test_overlapping_arguments_give_plain_pythons_result(agree, monkeypatch):
+    monkeypatch.delenv("PRAGMACC_TEST_DEVICES", raising=False)
+
     def f(a, b):
         for i in acc.parallel_loop(1, len(a)):
             a[i] = b[i - 1] + 1
@@ -260,6 +262,21 @@ def test_overlapping_arguments_give_plain_pythons_result(agree):
     for make in (lambda a: (a, a), lambda a: (a[1:], a[:-1]), lambda a: (a[:-1], a[1:])):
         agree(f, lambda make=make: make(np.zeros(5000)), on=["multicore"])
     agree(g, np.zeros(5000), on=["multicore"])
+
+
+def test_overlapping_views_on_separate_memory_need_their_array_mapped(restore_device):
+    @acc.jit
+    def f(a, b):
+        for i in acc.parallel_loop(len(a)):
+            a[i] = b[i] + 1
+
+    acc.set_device_type("sim")
+    whole = np.zeros(9)
+    with pytest.raises(acc.DataError, match="partly present"):
+        f(whole[1:], whole[:-1])
+    with acc.data(copy=whole):
+        f(whole[1:], whole[:-1])
+    assert whole.tolist() == list(range(9))
 
 
 def test_missing_data_is_named(restore_device):

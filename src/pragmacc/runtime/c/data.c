@@ -40,7 +40,9 @@ static mapping *find(clause *clause) {
   if (!clause->layout.size) return mapping_at(device, clause->section->start);
   mapping *found = next_overlapping(device, &clause->layout, NULL);
   if (!found || layout_contains(&found->layout, &clause->layout)) return found;
-  if (!(clause->flags & PRAGMACC_IMPLICIT) || next_overlapping(device, &clause->layout, found))
+  bool is_by_chance = found->is_implicit && clause->flags & PRAGMACC_TO_DEVICE;
+  if (!(clause->flags & PRAGMACC_IMPLICIT) || is_by_chance ||
+      next_overlapping(device, &clause->layout, found))
     fail_partly_present(clause->site, &clause->layout, clause->section->element_size, found);
   clause->layout = found->layout;
   return found;
@@ -107,6 +109,7 @@ void *pragmacc_map(pragmacc_site site, const pragmacc_section *section, int64_t 
     mapping = begin_mapping(device, site, &clause.layout, section->element_size, clause.queue);
   if (!mapping || !clause.layout.size) return leave(&clause, mapping);
 
+  if (begins) mapping->is_implicit = flags & PRAGMACC_IMPLICIT;
   ++*counter(&clause, mapping);
   if (ends_with_call(&clause)) hold(holding_of(&clause, mapping));
   bool is_temporary = flags & PRAGMACC_IMPLICIT && !(flags & PRAGMACC_TO_DEVICE);

@@ -17,6 +17,7 @@ typedef struct mapping {
   int64_t structured, dynamic;
   char *memory;            /* the device's copy of `layout.low` */
   bool borrowed;           /* `memory` is the program's, which frees it */
+  bool is_implicit;        /* no clause of the program's has chosen its extent */
   attachment *attachments; /* NULL, or one for each eight bytes */
   pragmacc_site site;      /* where it began */
   int64_t element_size;

@@ -77,12 +77,12 @@ def test_each_gpu_describes_itself(python, stand_in):
     script = """
         for number in range(devices.get_num_devices("nvidia")):
             devices.set_device_num(number, "nvidia")
-            print(devices.compute_capability(), devices.describe("nvidia"))
+            print(devices.describe("nvidia"))
         print(devices.describe("multicore"))
     """
     assert python(script, **stand_in, ACC_NUM_CORES="3").splitlines() == [
-        "(8, 6) Stand-in 0, sm_86, 1 MiB (GPU 0 of 2)",
-        "(12, 0) Stand-in 1, sm_120, 1 MiB (GPU 1 of 2)",
+        "Stand-in 0, sm_86, 1 MiB (GPU 0 of 2)",
+        "Stand-in 1, sm_120, 1 MiB (GPU 1 of 2)",
         "3 threads, with SIMD",
     ]
 

@@ -131,11 +131,6 @@ def describe(name: str) -> str:
     return _text(ctypes.addressof(text))
 
 
-def compute_capability() -> tuple[int, int]:
-    """The major and minor version of the GPU that `nvidia` uses, such as (8, 0) for sm_80."""
-    return divmod(invoke("pragmacc_compute_capability"), 10)
-
-
 def set_sim_order(order: str) -> None:
     """Run the threads of `sim` in this order: forward, reverse, random or random:SEED."""
     invoke("pragmacc_set_sim_order", _encode(order))

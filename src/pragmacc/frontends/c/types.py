@@ -213,14 +213,7 @@ class Record(Type):
         return []
 
 
-VOID, BOOL, CHAR, INT, LONG, SIZE = (
-    Void(),
-    Int(8, False, True),
-    Int(8),
-    Int(32),
-    Int(64),
-    Int(64, False),
-)
+VOID, BOOL, INT, LONG, SIZE = Void(), Int(8, False, True), Int(32), Int(64), Int(64, False)
 DOUBLE, LONG_DOUBLE = Float(64), Float(80)
 
 

@@ -20,8 +20,6 @@ PRAGMACC_EXPORT void pragmacc_describe(const char *type, char *text, int64_t siz
 /* Says that the caller cannot compile for a type. `reason` must live as long as the process. */
 PRAGMACC_EXPORT void pragmacc_rule_out(const char *type, const char *reason);
 
-/* Ten times the major version plus the minor, of the GPU that `nvidia` would use. */
-PRAGMACC_EXPORT int64_t pragmacc_compute_capability(void);
 /* Takes what PRAGMACC_SIM_ORDER takes, and holds for later launches. */
 PRAGMACC_EXPORT void pragmacc_set_sim_order(const char *order);
 

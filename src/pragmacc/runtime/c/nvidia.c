@@ -31,11 +31,6 @@ static int capability(CUdevice handle) {
   return 10 * attribute(NULL, handle, DEVICE_MAJOR) + attribute(NULL, handle, DEVICE_MINOR);
 }
 
-int64_t pragmacc_compute_capability(void) {
-  require_available(NULL, &nvidia_type);
-  return capability(gpu_numbered(NULL, chosen_number(&nvidia_type)));
-}
-
 static void describe(char *text, size_t size) {
   if (open_driver()) {
     snprintf(text, size, "an NVIDIA GPU");

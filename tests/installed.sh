@@ -30,7 +30,7 @@ for python in "$@"; do
     "$python" -m venv --clear env
     env/bin/pip install "${package[$way]}"
     says "pip install 'pragmacc[c]'" env/bin/pragmacc run examples/heat.c
-    says "pip install 'pragmacc[cuda]'" env/bin/pragmacc emit examples/heat.py --stage ptx
+    says "pip install 'pragmacc[cuda]'" env/bin/pragmacc emit source/tests/programs/gpu/math.mlir --stage ptx
     env/bin/pip install 'pragmacc[c]'
     says "on multicore" env/bin/python examples/heat.py --size 32
     says "mean temperature" env/bin/python examples/heat_mlir.py

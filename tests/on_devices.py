@@ -20,13 +20,16 @@ def use(setting):
     return name
 
 
+def chosen():
+    """To take the place of those that the tests would use."""
+    return os.environ.get("PRAGMACC_TEST_DEVICES", "").split()
+
+
 def runnable():
     """With PRAGMACC_TEST_GPU set, a missing GPU is a failure and the only device is the GPU."""
     if os.environ.get("PRAGMACC_TEST_GPU"):
         return ["nvidia"]
-    if chosen := os.environ.get("PRAGMACC_TEST_DEVICES"):
-        return chosen.split(",")
-    return [each for each in SETTINGS if each != "nvidia" or not devices.why_unavailable(each)]
+    return chosen() or [x for x in SETTINGS if x != "nvidia" or not devices.why_unavailable(x)]
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ EXAMPLES = {
     "heat.py": ["--size", "12", "--tolerance", "0.5"],
     "nbody.py": ["--stars", "10", "--steps", "2"],
     "conjugate_gradients.py": ["--side", "4"],
+    "mandelbrot.py": ["--width", "16", "--limit", "9", "--output", os.devnull],
     "frames.py": ["--size", "20", "--frames", "4"],
 }
 WEAKER = {"copy": ["copyin", "copyout"], "copyin": ["create"], "copyout": ["create"]}

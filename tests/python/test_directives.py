@@ -155,3 +155,25 @@ def test_device_arrays_are_used_in_place(sim):
     assert a.tolist() == [2, 4, 4]
     with acc.host_data(use_device=a) as shared:
         assert shared is a
+
+
+@acc.jit
+def slowly(a, steps):
+    with acc.serial(async_=1):
+        for _ in range(steps):
+            a[0] = np.sqrt(a[0] + 6.0)
+        a[1] = 1.0
+
+
+@acc.jit
+def in_a_region(a, steps):
+    with acc.data(copy=a):
+        slowly(a, steps)
+    return a[1]
+
+
+def test_on_shared_memory_the_end_of_a_data_region_waits():
+    a = np.zeros(2)
+    with acc.data(copy=a):
+        slowly(a, 10**6)
+    assert a.tolist() == [3, 1] and in_a_region(np.zeros(2), 10**6) == 1

@@ -14,7 +14,7 @@ import pragmacc as acc
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["python.md", "numba.md"])
+@pytest.mark.parametrize("page", ["python.md", "numba.md", "../README.md"])
 def test_a_page(page, capsys):
     path, names = ROOT / "docs" / page, {"__name__": "page"}
     text = path.read_text()
@@ -70,6 +70,16 @@ def test_conjugate_gradients(example):
     line = 2 * np.eye(7) - np.eye(7, k=1) - np.eye(7, k=-1)
     matrix = np.kron(line, np.eye(7)) + np.kron(np.eye(7), line)
     assert sag == pytest.approx(np.linalg.solve(matrix, np.full(49, 1 / 64)).max(), abs=1e-6)
+
+
+def test_frames(example):
+    names, printed = example("frames.py", "--size", 30, "--frames", 3)
+    frames = np.zeros((3, 31, 31))
+    for number, frame in enumerate(frames):
+        names["film"](frame, number)
+    edges = np.hypot(np.diff(frames, axis=2)[:, :-1], np.diff(frames, axis=1)[:, :, :-1])
+    counts = np.bincount(np.minimum(edges * 16, 15).astype(int).ravel(), minlength=16)
+    assert printed[:17] == pytest.approx([edges.mean(), *counts], abs=1e-6)
 
 
 def test_mandelbrot(example, tmp_path):

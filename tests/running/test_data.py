@@ -95,7 +95,7 @@ def program(device):
 
 @pytest.fixture
 def is_separate(device):
-    return device in ("sim", "nvidia")
+    return device in ("sim", "check", "nvidia")
 
 
 @pytest.mark.parametrize("n", [0, 1, 37])

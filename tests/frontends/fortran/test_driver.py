@@ -41,6 +41,35 @@ def test_an_error_at_the_line(declarations, statement, reason, try_fc):
     assert "p.f90:8:" in outcome.err and reason in outcome.err
 
 
+def test_default_none(try_fc):
+    Path("p.f90").write_text("i = 1\n!$acc serial default(none)\nj = i\n!$acc end serial\nend")
+    outcome = try_fc("p.f90")
+    assert outcome.status == 1 and "p.f90:3:" in outcome.err and "'i'" in outcome.err
+
+
+def test_what_a_procedure_leaves_on_the_device_ends_with_its_variable(fc):
+    Path("p.f90").write_text(
+        """subroutine total(value)
+  integer :: value, a(4), large(3000000)
+  a = value
+  large = 1
+  !$acc enter data copyin(a)
+  !$acc serial present(a) copyout(value)
+  value = sum(a) + large(3000000)
+  !$acc end serial
+end
+do i = 1, 2
+  j = i
+  call total(j)
+  print *, j
+end do
+end
+"""
+    )
+    fc("-acc=sim", "p.f90")
+    assert output_of("./a.out").split() == ["5", "9"]
+
+
 def test_serial_fallback(try_fc):
     write("print '(i0)', i")
     outcome = try_fc("--serial-fallback", "-acc=multicore,sim", "p.f90")

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 import pytest
+from on_devices import chosen
 
 import pragmacc as acc
 from pragmacc.dialects.verifier import verify
@@ -71,7 +72,7 @@ def agree(restore_device):
             compiled[function] = acc.jit(function, fma=False)
         acc.set_device_type("host")
         expected, after = outcome(function, arguments)
-        for device in DEVICES if on == "all" else on:
+        for device in chosen() or (DEVICES if on == "all" else on):
             acc.set_device_type(device)
             got, changed = outcome(compiled[function], arguments)
             if after is None or changed is None:

@@ -2,7 +2,7 @@
 
 // CHECK-LABEL: func @fill
 // CHECK:         scf.for {{.*}} step %c16
-// CHECK:           llvm.store {{.*}} : vector<16xf64>
+// CHECK-COUNT-4:   llvm.store {{.*}} : vector<4xf64>
 // CHECK:         scf.for {{.*}} step %c4
 // CHECK:           vector.maskedstore {{.*}} vector<4xi1>, vector<4xf64>
 func.func @fill(%a: !llvm.ptr, %x: f64, %n: index) {

@@ -215,6 +215,27 @@ def test_nest(nest, needs_rows, remark, cpu, restore_device, monkeypatch):
         assert remark in compiled.explain(*arrays)
 
 
+def test_a_scalar_loop_takes_subscripts_from_either_end_and_checks_them(restore_device):
+    @acc.jit
+    def tally(counts, places):
+        total = 0
+        for i in acc.parallel_loop(len(places), reduction={"+": (counts, total)}):
+            counts[places[i]] += 1
+            total += places[i]
+        return total
+
+    use("multicore")
+    for length in (0, 3, 4, 9, 5003):
+        counts, places = np.zeros(5, int), np.random.default_rng(0).integers(-5, 5, length)
+        assert tally(counts, places) == places.sum()
+        assert counts.tolist() == np.bincount(places % 5, minlength=5).tolist()
+    for place, outside in [(1, 5), (2, -6), (-1, 5)]:
+        places = np.zeros(7, int)
+        places[place] = outside
+        with pytest.raises(IndexError):
+            tally(counts, places)
+
+
 def test_a_walk_too_long_to_pack(restore_device):
     use("multicore")
     numbers = np.random.default_rng(0)

@@ -66,7 +66,7 @@ def _is_bound(routine: acc.RoutineOp) -> bool:
 
 def _is_known(name: str) -> bool:
     """Whether it is the C library's, OpenACC's or LLVM's."""
-    is_openacc = name in ("acc_on_device", "acc_memcpy_from_device")
+    is_openacc = name in ("acc_on_device", "acc_is_present", "acc_memcpy_from_device")
     return is_openacc or name.startswith("llvm.") or loader.is_available(name)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from xdsl.dialects import func
-from xdsl.dialects.builtin import i64
+from xdsl.dialects.builtin import i32, i64
 from xdsl.ir import Block, Operation, SSAValue
 
 from pragmacc.diagnostics import error, note
@@ -126,12 +126,8 @@ class Construct(DirectiveCode):
             if not is_only_read and (self.may_be_absent(path) or self._is_wanted_back(variable)):
                 return None
             if is_only_read and self.is_kernels and liveness.may_be_present(variable):
-                is_late = acc.ASYNC.entries(self.op) or acc.WAIT.entries(self.op)
-                return (
-                    None
-                    if is_late and not is_integer(type.ir)
-                    else Fixed(self._current(path, type))
-                )
+                is_left_there = self._is_queued() and not is_integer(type.ir)
+                return None if is_left_there else Fixed(self._current(path, type))
         if is_only_read:
             return Fixed(self._value(variable))
         with self.b.inside(self._start, self._start.first_op):
@@ -163,20 +159,29 @@ class Construct(DirectiveCode):
             return is_read and self.is_kernels
         return is_read or self.is_kernels or not fir.symbol_of(variable)
 
+    def _is_queued(self) -> bool:
+        return bool(acc.ASYNC.entries(self.op) or acc.WAIT.entries(self.op))
+
     def _current(self, path: Path, type: Number) -> Value:
         """The value of the device's copy if there is one, as `kernels` would read it.
 
-        Once the host has it, it can size launches and run the loops around them.
+        Once the host has it, it can size launches and run the loops around them. Work on a queue
+        may yet change it if it is present, as all data is on shared memory.
         """
         b = self.b
         with b.inside(self.op.parent or b.block, self.op if self.op.parent else None):
-            address = self.entry.passed(self.host.place(path.base).address(self.host.b))
+            address = self.entry.passed(self.host.readable(path.base))
+            size = b(types.size_of(type), i64)
+            if self._is_queued():
+                (is_present,) = self.program.call(
+                    b, "acc_is_present", b.ssa([address, size]), [i32]
+                )
+                with b.when(is_present.differs(0)):
+                    b.insert(acc.WaitOp())
             found = b.insert(acc.GetDevicePtrOp(address.ssa, var_type=type.ir)).acc_var
             branch = b.branch(as_integer(b, found).differs(as_integer(b, address)), [type.ir])
             with branch.arm(True):
-                if acc.ASYNC.entries(self.op) or acc.WAIT.entries(self.op):
-                    b.insert(acc.WaitOp())
-                copy, size = allocate(b, type), b(types.size_of(type), i64)
+                copy = allocate(b, type)
                 self.program.call(b, "acc_memcpy_from_device", b.ssa([copy.root, found, size]), [])
                 branch.give(b.load(copy.root, type=type.ir))
             with branch.arm(False):

@@ -73,10 +73,12 @@ class Gathering(Code):
         if isinstance(type, Box) and not self.paths.is_inside(reference):
             address = self._or_nothing(self.slot(Slot(reference, is_loaded=True)))
         else:
-            address = self._or_nothing(
-                self.place(reference).address(self.b), self.exists(reference)
-            )
+            address = self.readable(reference)
         return Place.of(address).load(self.b, type)
+
+    def readable(self, reference: SSAValue) -> Value:
+        """Its address, or that of zeros if there is no such variable."""
+        return self._or_nothing(self.place(reference).address(self.b), self.exists(reference))
 
     def exists(self, reference: SSAValue) -> Value:
         b, chain = self.b, fir.views_of(reference)

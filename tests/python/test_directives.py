@@ -172,8 +172,12 @@ def in_a_region(a, steps):
     return a[1]
 
 
-def test_on_shared_memory_the_end_of_a_data_region_waits():
+def test_on_shared_memory_handing_data_back_waits():
     a = np.zeros(2)
     with acc.data(copy=a):
         slowly(a, 10**6)
     assert a.tolist() == [3, 1] and in_a_region(np.zeros(2), 10**6) == 1
+    acc.enter_data(copyin=(a := np.zeros(2)))
+    slowly(a, 10**6)
+    acc.exit_data(copyout=a)
+    assert a[1] == 1

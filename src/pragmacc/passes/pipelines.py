@@ -140,7 +140,7 @@ class Stages:
     def llvm(self) -> list[Pass]:
         """To functions, pointers and calls into the runtime."""
         return [
-            LowerData(separate_memory=self.is_gpu),
+            LowerData(separate_memory=self.is_gpu, warn_of_zero=self.device == "multicore"),
             LowerDirectives(gpu=self.is_gpu, any_device=self.standalone),
             LowerPrinting(),
             LowerAtomics(gpu=self.is_gpu),

@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex, Unpack
 from pragmacc.python import clauses
 from pragmacc.python.clauses import takes
 from pragmacc.python.foreign import DeviceView
-from pragmacc.python.mappings import Directive, Variable
+from pragmacc.python.mappings import Directive, Variable, queue_named
 from pragmacc.runtime import devices
 from pragmacc.runtime.arrays import Loan
 from pragmacc.runtime.flags import Data
@@ -55,14 +55,19 @@ def _region(directive: Directive, queues: object) -> Generator[None]:
                 directive.call("map", variable, Data.LASTING | entry)
                 mapped.append((variable, exit))
         yield
-        owns = any(directive.variables(each) for each in ("copy", "copyin", "copyout", "create"))
-        if owns and device[1] in ("host", "multicore"):
-            directive.wait(True)  # The host goes on to use what the queues may be working on.
+        if any(directive.variables(each) for each in ("copy", "copyin", "copyout", "create")):
+            _hand_back(directive)
         finished = True
     finally:
         with _on(*device), ExitStack() as exits:
             for variable, exit in sorted(mapped, key=lambda each: each[1] != Data.TO_HOST):
                 exits.callback(leave, variable, exit)
+
+
+def _hand_back(directive: Directive) -> None:
+    """With shared memory, the host goes on to use what the queues may be working on."""
+    if directive.queue == queue_named(None) and devices.get_device_type() in ("host", "multicore"):
+        directive.wait(True)
 
 
 @contextmanager
@@ -97,6 +102,7 @@ def exit_data(**clauses: Unpack[clauses.ExitData]) -> None:
     deleted, copied = directive.variables("delete"), directive.variables("copyout")
     counter = Data.DYNAMIC | (Data.FINALIZE if clauses.get("finalize") else Data.NONE)
     directive.wait(clauses.get("wait"))
+    _hand_back(directive)
     for variables, flags in ((deleted, Data.NONE), (copied, Data.TO_HOST)):
         for variable in variables:
             directive.call("unmap", variable, counter | flags)

@@ -110,3 +110,9 @@ int main(void) {
         3,
         4,
     ]
+
+
+def test_zero_on_shared_memory_is_not_ignored_silently(try_cc):
+    write(zero="int main(void) {\nint a[2];\n#pragma acc serial copyout(zero: a)\na[0]++;\n}\n")
+    assert "warning: 'zero' has no effect" in try_cc("-acc=multicore", "zero.c").err
+    assert not try_cc("-acc=sim", "zero.c").err

@@ -4,8 +4,8 @@ An entry op acts at the directive that lists it, after that directive's `wait` a
 Where one variable is in two clauses of a directive, the clauses that copy in go first and those
 that copy out go last, so both copies happen. A `kernel_environment` keeps only its `async`. An
 implicit `copy` of data that no kernel can write is not copied back, and neither is a constant.
-With shared memory the end of a `data` construct that would copy or free data waits for the queues
-instead, since the host goes on to use what they may be working on.
+With shared memory, a `data` or `exit data` directive that would copy back or free data waits for
+the queues instead, since the host goes on to use what they may be working on.
 
     %d = acc.copyin varPtr(%a : memref<8xf32>) -> memref<8xf32>
     acc.data dataOperands(%d : memref<8xf32>) { ... }
@@ -59,8 +59,14 @@ class LowerData(Pass):
 
     separate_memory: bool = True
     """Whether the device has memory of its own. If not, only `firstprivate` copies anything."""
+    warn_of_zero: bool = False
+    """Warn that shared memory ignores the `zero` modifier (OpenACC 3.3, section 2.7.9)."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
+        for entry in find(module, acc.DataEntryOp) if self.warn_of_zero else ():
+            if entry.has_modifier(acc.Modifier.ZERO) and not isinstance(entry, acc.GetDevicePtrOp):
+                message = "'zero' has no effect where the device shares the host's memory"
+                report.warning(position_of(entry), message, note("set the data to zero yourself"))
         lowering = _Lowering(module, self.separate_memory)
         directives = find(module, _Directives)
         for directive in directives:
@@ -198,9 +204,11 @@ class _Lowering:
                 position_of(op), f"the operand of '{op.name}' must come from a data entry op"
             )
         if not self.separate_memory:
-            if self._ends_a_region(op, entry) and op not in self.awaited:
+            if self._hands_back(op, entry) and op not in self.awaited:
                 self.awaited.update(_exits_from(op))
-                wait_for_all(self.runtime, Builder.before(op))
+                b = Builder.before(op)
+                with b.when(_condition(self.directives.get(entry))):
+                    wait_for_all(self.runtime, b)
             return
         b, runtime, directive = Builder.before(op), self.runtime, self.directives.get(entry)
         flags = self._counter(op, entry)
@@ -219,12 +227,12 @@ class _Lowering:
                 flags |= Data.IMPLICIT if entry.implicit else Data.NONE
                 runtime.do(b, "unmap", site, self._section(b, op, entry).address, flags, queue)
 
-    def _ends_a_region(self, op: acc.DataExitOp, entry: acc.DataEntryOp) -> bool:
-        """Whether a `data` construct without `async` hands this data back to the host here."""
+    def _hands_back(self, op: acc.DataExitOp, entry: acc.DataEntryOp) -> bool:
+        """Whether `data` or `exit data`, without `async`, leaves this data to the host here."""
         directive = self.directives.get(entry)
-        is_region = isinstance(directive, acc.DataOp) or (directive is None and bool(op.structured))
+        ends = isinstance(directive, acc.DataOp | acc.ExitDataOp | None)
         is_queued = acc.ASYNC.get(op) or (directive and acc.ASYNC.get(directive))
-        return is_region and not (is_queued or entry.implicit or entry.clause in _ONLY_FINDING)
+        return ends and not (is_queued or entry.implicit or entry.clause in _ONLY_FINDING)
 
     def finish(self, module: ModuleOp, directives: list[Operation]) -> None:
         for op in find(module, acc.DataExitOp):

@@ -93,7 +93,7 @@ def test_an_error_shows_its_line_though_the_text_is_in_no_file():
         "%0 = ub.poison : " + "tuple<" * 5000,
         "%0 = arith.constant dense<" + "[" * 5000,
         "acc.wait loc(" + "fused[" * 5000,
-        "#m = affine_map<(d0) -> " + "(" * 5000,
+        "#m = affine_map<(d0) -> " + "(" * 50_000,
     ],
     ids=lambda text: text[:30],
 )

@@ -54,6 +54,8 @@ def _region(directive: Directive, queues: object) -> Generator[None]:
             if entry != Data.IF_PRESENT or devices.is_present(variable.array):
                 directive.call("map", variable, Data.LASTING | entry)
                 mapped.append((variable, exit))
+            if device[1] == "check" and exit != Data.TO_HOST:
+                directive.foresee_read(variable)
         yield
         if any(directive.variables(each) for each in ("copy", "copyin", "copyout", "create")):
             _hand_back(directive)

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pragmacc.python import plain
+from pragmacc.python import host_reads, plain
 from pragmacc.python.foreign import as_array
 from pragmacc.runtime import devices
 from pragmacc.runtime.arrays import in_use
@@ -44,6 +44,10 @@ class _Place(NamedTuple):
 class Variable(NamedTuple):
     array: NDArray[Any]
     site: ctypes.Array[ctypes.c_char]
+
+    @property
+    def spelling(self) -> str:
+        return os.fsdecode(self.site.raw.split(b"\0")[1])
 
 
 class Directive:
@@ -94,6 +98,17 @@ class Directive:
         finally:
             in_use.review([variable.array])
 
+    def foresee_read(self, variable: Variable) -> None:
+        """Tells `check` where plain Python needs what the device writes to this array."""
+        if read := _first_read(self._place, variable.spelling):
+            invoke("pragmacc_check_foresee", variable.site, variable.array.ctypes.data, *read)
+
+
+@cache
+def _first_read(place: _Place, name: str) -> tuple[ctypes.Array[ctypes.c_char], bool] | None:
+    read = host_reads.first_read(place.file, place.span()[0], name)
+    return read and (_site_at(place.file, read.line, read.column, name), read.is_partial)
+
 
 def queue_named(value: Any) -> int:
     """By an `async_` clause."""
@@ -125,6 +140,7 @@ def _array(value: object, clause: str) -> NDArray[Any]:
 def _spelling(place: _Place, clause: str, index: int, count: int) -> str:
     """How the call writes one of a clause's variables, if its source is there."""
     first, last, start, end = place.span()
+    linecache.checkcache(place.file)
     text = "".join(linecache.getlines(place.file)[first - 1 : last]).encode()
     with suppress(SyntaxError, ValueError):
         call = ast.parse(text[start : text.rfind(b"\n", 0, -1) + 1 + end], mode="eval").body
@@ -140,4 +156,8 @@ def _site(place: _Place, variable: tuple[str, int, int] | None) -> ctypes.Array[
     """The runtime keeps a site, so the cache keeps it alive."""
     line, _, column, _ = place.span()
     name = _spelling(place, *variable) if variable else ""
-    return ctypes.create_string_buffer(os.fsencode(f"{place.file}:{line}:{column + 1}\0{name}"))
+    return _site_at(place.file, line, column + 1, name)
+
+
+def _site_at(file: str, line: int, column: int, name: str) -> ctypes.Array[ctypes.c_char]:
+    return ctypes.create_string_buffer(os.fsencode(f"{file}:{line}:{column}\0{name}"))

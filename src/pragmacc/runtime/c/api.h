@@ -38,6 +38,9 @@ PRAGMACC_EXPORT void pragmacc_drain(void);
 /* Prints what `check` finds that the program has left undone. Only the first call counts, and the
  * process makes one as it exits. */
 PRAGMACC_EXPORT void pragmacc_check_at_exit(void);
+/* Code that is not instrumented reads, at `reader`, the array that `site` has just mapped. */
+PRAGMACC_EXPORT void pragmacc_check_foresee(pragmacc_site site, char *address, pragmacc_site reader,
+                                            int64_t is_partial);
 
 /* ---- Calls from Python ---- */
 

@@ -1,5 +1,6 @@
 #include "check_data.h"
 
+#include "api.h"
 #include "cpu.h"
 
 /* ---- Results that are lost ---- */
@@ -35,12 +36,32 @@ static bool is_working_storage(const shadow *array) {
   return false;
 }
 
+void pragmacc_check_foresee(pragmacc_site site, char *address, pragmacc_site reader,
+                            int64_t is_partial) {
+  lock(&check_lock);
+  shadow *shadow = shadow_of_host(address);
+  if (shadow && shadow->site == site) {
+    shadow->reader = reader;
+    shadow->is_read_in_part = is_partial;
+  }
+  unlock(&check_lock);
+}
+
+/* Some part of an array is surely a result only if all of it is. */
+static bool is_read_by_host(const shadow *shadow) {
+  if (!shadow->reader) return false;
+  for (int64_t cell = 0; shadow->is_read_in_part && cell < shadow->size >> shadow->shift; cell++)
+    if (!(shadow->traces[WRITES][cell] & DIRTY)) return false;
+  return true;
+}
+
 /* A `copyout` that did not copy shows that the results were wanted, read or not. */
 void check_loss(shadow *shadow, pragmacc_site site, loss how) {
   if (!shadow->host || !shadow->last_written || shadow->is_temporary || shadow->was_reported)
     return;
   pragmacc_site skipped = how == BY_OVERWRITING ? NULL : shadow->skipped_copy;
-  bool is_lost = skipped || (has_unread_results(shadow) && !is_working_storage(shadow));
+  bool is_read = how == BY_UNMAPPING && is_read_by_host(shadow);
+  bool is_lost = skipped || is_read || (has_unread_results(shadow) && !is_working_storage(shadow));
   int64_t at = is_lost ? first_result(shadow) : -1;
   shadow->last_written = 0;
   if (at < 0) return;
@@ -54,6 +75,8 @@ void check_loss(shadow *shadow, pragmacc_site site, loss how) {
                           subject.quoted.text)};
   if (how == BY_OVERWRITING)
     fix.message = say("use 'update self' for %s first", subject.quoted.text);
+  if (is_read)
+    fix = (remark){shadow->reader, say("the host reads it here: %s", fix.message.text)};
   if (skipped)
     fix = (remark){skipped, say("this 'copyout' copied nothing, since %s had been mapped more than "
                                 "once: add 'finalize', or use 'update self'",
@@ -185,7 +208,7 @@ void checked_copy(device *device, pragmacc_site site, char *to, const char *from
   if (target.is_mirrored && elements->size == target.shadow->size)
     check_loss(target.shadow, site, BY_OVERWRITING);
   if (target.is_mirrored) target.shadow->was_sent = true;
-  if (source.is_mirrored) source.shadow->skipped_copy = NULL;
+  if (source.is_mirrored) source.shadow->skipped_copy = source.shadow->reader = NULL;
   if (target.shadow) write_side(&target);
 
   cpu_copy(device, site, to, from, elements, PRAGMACC_ASYNC_SYNC);

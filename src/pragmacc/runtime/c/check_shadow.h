@@ -111,6 +111,8 @@ typedef struct shadow {
   stamp last_written;         /* the start of the last launch that wrote it */
   stamp newest_used;          /* the newest write of a kernel that was read or copied back */
   pragmacc_site skipped_copy; /* an `exit data copyout` that found other references */
+  pragmacc_site reader;       /* host code that needs its results, until some are copied back */
+  bool is_read_in_part;       /* by that code */
   kept_variable *variable;    /* as a kernel saw it last */
 
   struct shadow *next_spare;

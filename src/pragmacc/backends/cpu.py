@@ -26,6 +26,11 @@ class Cpu:
     register_bytes: int
     registers: int
 
+    @property
+    def has_slow_gathers(self) -> bool:
+        """AMD's cores load elements one by one faster than they gather them."""
+        return self.name.startswith("znver")
+
     @staticmethod
     def chosen() -> Cpu:
         """This machine's, unless PRAGMACC_CPU names one of `KNOWN_CPUS`."""

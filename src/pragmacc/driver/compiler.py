@@ -91,7 +91,9 @@ class Compilation:
 
     def passes(self, last: str) -> list[Pass]:
         """Those of each stage up to this one."""
-        vectorize = Vectorize(self.cpu.register_bytes, self.cpu.registers)
+        vectorize = Vectorize(
+            self.cpu.register_bytes, self.cpu.registers, self.cpu.has_slow_gathers
+        )
         stages = Stages(
             self.device,
             vectorize,

@@ -14,13 +14,16 @@ from pragmacc.ir.editing import all_ops, captures, find
 from pragmacc.ir.marks import Mark
 from pragmacc.ir.types import is_float
 from pragmacc.ir.values import integer_of
-from pragmacc.passes.simd.nests import Access, is_contiguous, is_loop, moved_value
+from pragmacc.passes.simd.nests import Access, is_contiguous, is_innermost, is_loop, moved_value
 from pragmacc.passes.simd.panels import panels
 from pragmacc.passes.simd.tiles import along_rows
 
 _USUAL_TRIPS = 256
 _GATHERED = 4
 """For each element."""
+_SLOWLY_GATHERED = 10
+"""Through an array of indices, where gathers are slow. Only in an innermost loop, whose scalar
+loads overlap well."""
 _LATENCY = 10
 """Of an operation on floats: the least that an iteration takes if the next needs its result."""
 _UNFORESEEN = 8
@@ -34,6 +37,7 @@ _CHEAP_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "trunc", "rou
 class Machine:
     register_bytes: int
     registers: int
+    slow_gathers: bool = False
 
     @property
     def has_masks(self) -> bool:
@@ -124,12 +128,24 @@ def close_spacing(lanes: Lanes, access: Access) -> int:
     return spacing if 2 <= spacing <= 4 and not rest else 0
 
 
+def _from_memory(lanes: Lanes) -> set[SSAValue]:
+    """What the lanes load for themselves, and what they compute from it."""
+    found = set[SSAValue]()
+    for op in all_ops(lanes.loop.body):
+        is_loaded = isinstance(op, llvm.LoadOp) and not lanes.is_uniform(op.ptr)
+        if is_loaded or not found.isdisjoint(op.operands):
+            found.update(op.results)
+    return found
+
+
 def widened_cost(lanes: Lanes, machine: Machine) -> float:
     """Of the whole loop."""
     width, count = lanes_per_register(lanes, machine), trips(lanes.loop)
     shared = 1 / registers_per_value(lanes, machine)
     packed = {panel.load for panel in panels(lanes)}
     tiled = along_rows(lanes)
+    is_slow = machine.slow_gathers and is_innermost(lanes.loop)
+    indirect = _from_memory(lanes) if is_slow else set[SSAValue]()
 
     def of_block(block: Block) -> float:
         return sum(map(of_op, block.ops))
@@ -148,6 +164,8 @@ def widened_cost(lanes: Lanes, machine: Machine) -> float:
                 return 1
             if op in tiled:
                 return 8
+            if op.ptr in indirect:
+                return _SLOWLY_GATHERED * width
             return 1 + spacing if (spacing := close_spacing(lanes, op)) else _GATHERED * width
         return own_cost(op) * (width if is_division(op) else 1)
 

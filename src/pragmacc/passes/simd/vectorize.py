@@ -22,6 +22,8 @@ class Vectorize(Pipeline):
     """The size of a vector register: 16 for NEON, 32 for AVX2, 64 for AVX-512."""
     registers: int = 16
     """How many of them there are."""
+    slow_gathers: bool = False
+    """Whether a gather takes longer than loading its elements one by one."""
 
     def passes(self) -> list[Pass]:
         return [
@@ -32,6 +34,6 @@ class Vectorize(Pipeline):
             FindIndependence(),
             InterchangeLoops(),
             BandLoops(),
-            WidenLoops(self.register_bytes, self.registers),
+            WidenLoops(self.register_bytes, self.registers, self.slow_gathers),
             LowerAllocations(),
         ]

@@ -44,9 +44,11 @@ class WidenLoops(Pass):
     """The size of a vector register: 16 for NEON, 32 for AVX2, 64 for AVX-512."""
     registers: int = 16
     """How many of them there are."""
+    slow_gathers: bool = False
+    """Whether a gather takes longer than loading its elements one by one."""
 
     def apply(self, module: ModuleOp, report: Report) -> None:
-        machine = costs.Machine(self.register_bytes, self.registers)
+        machine = costs.Machine(self.register_bytes, self.registers, self.slow_gathers)
         for loop in reversed(find(module, scf.ParallelOp)):
             if not counts_by_one(loop):
                 run_in_order(loop)

@@ -177,7 +177,10 @@ __attribute__((noinline)) static void check_contested(access access, int64_t cel
     check_queues(shadow, access.variable, cell, access.site - known_sites, trace, repeats);
 }
 
-static inline void read_cell(access access, int64_t cell, int64_t how, stamp now) {
+/* A call would copy the access to the stack, which takes longer than the check. */
+#define INLINED static inline __attribute__((always_inline))
+
+INLINED void read_cell(access access, int64_t cell, int64_t how, stamp now) {
   shadow *shadow = access.shadow;
   stamp written = shadow->traces[WRITES][cell];
   const level *at = racing(shadow, written);
@@ -190,7 +193,7 @@ static inline void read_cell(access access, int64_t cell, int64_t how, stamp now
   leave_stamp(shadow, &shadow->traces[trace_for(how)][cell], now);
 }
 
-static inline void write_cell(access access, int64_t cell, int64_t how, stamp now, bool repeats) {
+INLINED void write_cell(access access, int64_t cell, int64_t how, stamp now, bool repeats) {
   shadow *shadow = access.shadow;
   stamp *written = &shadow->traces[WRITES][cell], *read = &shadow->traces[READS][cell];
   if (*written == GAP) stop(&access, shadow);
@@ -210,8 +213,7 @@ static inline void write_cell(access access, int64_t cell, int64_t how, stamp no
     *written = (shadow->earliest_rival - TICK) | now % TICK | DIRTY;
 }
 
-static inline __attribute__((always_inline)) void check(access access, int64_t how,
-                                                        const char *value) {
+INLINED void check(access access, int64_t how, const char *value) {
   shadow *shadow = access.shadow = access.site->shadow;
   uintptr_t offset = shadow ? (uintptr_t)access.address - (uintptr_t)shadow->memory : 0;
   if (!shadow || offset >= (uintptr_t)shadow->size ||

@@ -10,3 +10,4 @@ def with_registers(monkeypatch, like):
     other = KNOWN_CPUS[like]
     cpu = replace(Cpu.chosen(), register_bytes=other.register_bytes, registers=other.registers)
     monkeypatch.setattr("pragmacc.backends.cpu._native", lambda: cpu)
+    monkeypatch.delenv("PRAGMACC_CPU", raising=False)

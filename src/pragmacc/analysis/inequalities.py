@@ -15,7 +15,7 @@ from pragmacc.analysis.polynomial import Polynomial, Symbol
 from pragmacc.dialects import acc
 from pragmacc.ir.editing import all_ops
 from pragmacc.ir.types import as_memref, bit_width, is_integer, shape_of
-from pragmacc.ir.values import defining_op, integer_of
+from pragmacc.ir.values import defining_op, integer_of, predicate_of
 
 System = list[Polynomial]
 """It holds if none of them is negative."""
@@ -145,7 +145,7 @@ class Integers:
             first = self.truth(parts[0], holds, known)
             return first + self.truth(parts[1], holds, known.given(first))
         if isinstance(op, arith.CmpiOp) and op.lhs.type != i1:
-            name = arith.CMPI_COMPARISON_OPERATIONS[op.predicate.value.data]
+            name = predicate_of(op)
             if exact := self._compared(name if holds else _OPPOSITES.get(name), op, known):
                 return exact
         return [self[condition] - 1 if holds else self[condition] * -1]

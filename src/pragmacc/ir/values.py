@@ -37,6 +37,11 @@ def float_of(value: SSAValue) -> float | None:
     return op.value.value.data if is_constant and isa(op.value, FloatAttr) else None
 
 
+def predicate_of(op: arith.CmpiOp) -> str:
+    """Such as `slt`."""
+    return arith.CMPI_COMPARISON_OPERATIONS[op.predicate.value.data]
+
+
 def wrap(number: int, bits: int) -> int:
     """`number` as a two's-complement integer of that width."""
     half = 1 << (bits - 1)

@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex, Unpack
 from pragmacc.python import clauses
 from pragmacc.python.clauses import takes
 from pragmacc.python.foreign import DeviceView
-from pragmacc.python.mappings import Directive, Variable, queue_named
+from pragmacc.python.mappings import Directive, Variable
 from pragmacc.runtime import devices
 from pragmacc.runtime.arrays import Loan
 from pragmacc.runtime.flags import Data
@@ -40,7 +40,8 @@ def data(**clauses: Unpack[clauses.Data]) -> AbstractContextManager[None]:
 
 @contextmanager
 def _region(directive: Directive, queues: object) -> Generator[None]:
-    named = [(each, *_STRUCTURED[c]) for c in _STRUCTURED for each in directive.variables(c)]
+    listed = {clause: directive.variables(clause) for clause in _STRUCTURED}
+    named = [(each, *_STRUCTURED[clause]) for clause in listed for each in listed[clause]]
     mapped: list[tuple[Variable, Data]] = []
     finished = False
 
@@ -57,7 +58,7 @@ def _region(directive: Directive, queues: object) -> Generator[None]:
             if device[1] == "check" and exit != Data.TO_HOST:
                 directive.foresee_read(variable)
         yield
-        if any(directive.variables(each) for each in ("copy", "copyin", "copyout", "create")):
+        if any(listed[each] for each in ("copy", "copyin", "copyout", "create")):
             _hand_back(directive)
         finished = True
     finally:
@@ -68,7 +69,7 @@ def _region(directive: Directive, queues: object) -> Generator[None]:
 
 def _hand_back(directive: Directive) -> None:
     """With shared memory, the host goes on to use what the queues may be working on."""
-    if directive.queue == queue_named(None) and devices.get_device_type() in ("host", "multicore"):
+    if directive.queue == devices.ASYNC_SYNC and devices.get_device_type() in ("host", "multicore"):
         directive.wait(True)
 
 

@@ -87,8 +87,9 @@ int main(void) {
     )
     refusal, warning = try_cc("-acc=gpu", "host.c"), try_cc("host.c")
     assert (refusal.status, warning.status) == (1, 0)
-    assert "host.c:" in refusal.err and "error: " in refusal.err and "GPU" in refusal.err
-    assert "host.c:" in warning.err and "warning: " in warning.err and "GPU" in warning.err
+    message = "this kernel does something that a GPU has no instruction for"
+    assert refusal.err.startswith(f"host.c:4:13: error: {message}")
+    assert warning.err.startswith(f"host.c:4:13: warning: {message}")
     assert run("./a.out").status == 7
 
 

@@ -13,7 +13,7 @@ from xdsl.utils.hints import isa
 
 from pragmacc.ir.builder import Builder, Operand
 from pragmacc.ir.types import bit_width, is_integer
-from pragmacc.ir.values import defining_op, integer_of, wrap
+from pragmacc.ir.values import defining_op, integer_of, predicate_of, wrap
 
 Fold = Callable[[Any], Operand | None]
 """Answers with what replaces the op's result, with that result if it changed the op, or None."""
@@ -204,7 +204,7 @@ def _fold_negation(op: arith.NegfOp) -> Operand | None:
 
 def _predicate(op: arith.CmpiOp, change: dict[str, str] | None = None) -> str:
     """Such as `slt`; the last two letters are the relation, which `change` maps to another."""
-    name = arith.CMPI_COMPARISON_OPERATIONS[op.predicate.value.data]
+    name = predicate_of(op)
     return name[:-2] + change[name[-2:]] if change else name
 
 

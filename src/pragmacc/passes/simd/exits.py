@@ -15,12 +15,11 @@ from dataclasses import dataclass
 
 from xdsl.dialects import arith, gpu, scf
 from xdsl.dialects.builtin import ModuleOp, i1
-from xdsl.ir import SSAValue
+from xdsl.ir import OpResult, SSAValue
 
 from pragmacc.diagnostics import Report
-from pragmacc.ir import attributes
 from pragmacc.ir.editing import defined_in, find
-from pragmacc.ir.values import defining_op, integer_of
+from pragmacc.ir.values import defining_op, integer_of, predicate_of
 from pragmacc.passes.base import Pass
 from pragmacc.passes.simd.nests import as_selects, is_choice
 
@@ -50,9 +49,9 @@ def _arms(value: SSAValue) -> tuple[SSAValue, list[SSAValue]] | None:
     op = value.owner
     if isinstance(op, arith.SelectOp):
         return op.cond, [op.lhs, op.rhs]
-    if isinstance(op, scf.IfOp):
+    if isinstance(op, scf.IfOp) and isinstance(value, OpResult):
         ends = filter(None, (region.block.last_op for region in op.regions))
-        return op.cond, [end.operands[list[SSAValue](op.results).index(value)] for end in ends]
+        return op.cond, [end.operands[value.index] for end in ends]
     return None
 
 
@@ -66,8 +65,7 @@ def _learn(facts: _Facts, value: SSAValue, number: int) -> None:
             _learn(facts, condition, _TRUE if possible[0] else _FALSE)
             _learn(facts, arms[possible[1]], number)
     elif isinstance(op, arith.CmpiOp) and (other := integer_of(op.rhs)) is not None:
-        predicate = arith.CMPI_COMPARISON_OPERATIONS[attributes.number(op, "predicate") or 0]
-        if predicate == ("eq" if number else "ne"):
+        if predicate_of(op) == ("eq" if number else "ne"):
             _learn(facts, op.lhs, other)
     elif isinstance(op, arith.XOrIOp) and (other := integer_of(op.rhs)) is not None:
         _learn(facts, op.lhs, number ^ other)
@@ -79,13 +77,13 @@ def _learn(facts: _Facts, value: SSAValue, number: int) -> None:
 def _given(facts: _Facts, value: SSAValue, may_change: bool) -> SSAValue:
     """A simpler value that is equal where the facts hold. It changes a branch that gives the value
     only if no other use could see that."""
-    choice, op = _arms(value), defining_op(value)
-    if choice is None or choice[0] not in facts or op is None:
+    choice = _arms(value)
+    if choice is None or choice[0] not in facts or not isinstance(value, OpResult):
         return value
     side, may_change = int(facts[choice[0]] == _FALSE), may_change and value.has_one_use()
     simpler = _given(facts, choice[1][side], may_change)
-    if not defined_in(simpler, op):
+    if not defined_in(simpler, value.op):
         return simpler
-    if may_change and (end := op.regions[side].block.last_op):
-        end.operands[list[SSAValue](op.results).index(value)] = simpler
+    if may_change and (end := value.op.regions[side].block.last_op):
+        end.operands[value.index] = simpler
     return value

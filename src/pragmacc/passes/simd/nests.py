@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from xdsl.dialects import func, llvm, scf
 from xdsl.dialects.builtin import UnrealizedConversionCastOp
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, Operation, OpResult, Region, SSAValue
 
 from pragmacc.analysis.aliases import never_overlap
 from pragmacc.analysis.effects import accesses, is_speculatable
@@ -15,7 +15,7 @@ from pragmacc.ir import attributes
 from pragmacc.ir.builder import Builder, Operand, Value
 from pragmacc.ir.editing import all_ops, body_ops, defined_in, move_body, replace
 from pragmacc.ir.types import INDEX
-from pragmacc.ir.values import defining_op, integer_of
+from pragmacc.ir.values import integer_of
 from pragmacc.passes.recomputing import Recomputer
 
 Counted = scf.ForOp | scf.ParallelOp
@@ -103,19 +103,18 @@ def _variable(address: SSAValue) -> SSAValue:
 
 def are_equal(first: SSAValue, second: SSAValue) -> bool:
     """Whether two values are computed alike from the same things."""
-    x, y = defining_op(first), defining_op(second)
-    if first is second or x is None or y is None:
+    if first is second or not isinstance(first, OpResult) or not isinstance(second, OpResult):
         return first is second
     return (
-        _signature(x, first) == _signature(y, second)
-        and is_speculatable(x)
-        and all(map(are_equal, x.operands, y.operands))
+        _signature(first) == _signature(second)
+        and is_speculatable(first.op)
+        and all(map(are_equal, first.op.operands, second.op.operands))
     )
 
 
-def _signature(op: Operation, result: SSAValue) -> tuple[object, ...]:
-    number = list[SSAValue](op.results).index(result)
-    return op.name, op.properties, result.type, number, len(op.operands)
+def _signature(result: OpResult) -> tuple[object, ...]:
+    op = result.op
+    return op.name, op.properties, result.type, result.index, len(op.operands)
 
 
 def may_change(loop: Operation, address: SSAValue) -> bool:

@@ -26,11 +26,10 @@ from pragmacc.analysis.effects import is_division, is_pure
 from pragmacc.analysis.lanes import affine_terms, weighted_sum
 from pragmacc.diagnostics import Report
 from pragmacc.dialects.segments import set_operands
-from pragmacc.ir import attributes
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import defined_in, find, replace
 from pragmacc.ir.types import INDEX, bit_width, is_integer
-from pragmacc.ir.values import defining_op, integer_of
+from pragmacc.ir.values import defining_op, integer_of, predicate_of
 from pragmacc.passes.base import Pass
 from pragmacc.passes.recomputing import Recomputer
 from pragmacc.passes.simd.nests import as_selects, counts_by_one, index_of, is_choice, outside
@@ -137,7 +136,7 @@ class _Choice:
         if op.name in _CLAMPS:
             return _Choice(_CLAMPS[op.name], op.operands[0], op.operands[1], tuple(op.operands))
         if isinstance(op, arith.SelectOp) and isinstance(test := op.cond.owner, arith.CmpiOp):
-            predicate = arith.CMPI_COMPARISON_OPERATIONS[attributes.number(test, "predicate") or 0]
+            predicate = predicate_of(test)
             if not predicate.startswith("u"):
                 return _Choice(predicate, test.lhs, test.rhs, (op.lhs, op.rhs))
         return None

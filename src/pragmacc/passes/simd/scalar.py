@@ -9,13 +9,12 @@ from xdsl.ir import Operation
 
 from pragmacc.ir.builder import Builder, Value
 from pragmacc.ir.editing import all_ops, ancestors, clone_body, defined_in, erase, find, replace
-from pragmacc.ir.values import defining_op, integer_of
+from pragmacc.ir.values import defining_op, integer_of, predicate_of
 from pragmacc.passes.codegen.regions import reduce
 from pragmacc.passes.simd.nests import is_innermost, is_loop
 
 _TURN = 4
 _MOST_OPS = 30
-_UNSIGNED_LESS, _LESS = map(arith.CMPI_COMPARISON_OPERATIONS.index, ("ult", "slt"))
 
 
 def tighten(loop: scf.ParallelOp) -> None:
@@ -40,18 +39,18 @@ def tighten(loop: scf.ParallelOp) -> None:
     replace(loop, totals)
 
 
-def _is_test(op: Operation | None, predicate: int) -> bool:
-    return isinstance(op, arith.CmpiOp) and op.predicate.value.data == predicate
+def _is_test(op: Operation | None, predicate: str) -> bool:
+    return isinstance(op, arith.CmpiOp) and predicate_of(op) == predicate
 
 
 def _wrap_aside(check: cf.AssertOp) -> None:
     """`j = i < 0 ? i + n : i; assert j <u n` is only worked out unless `i <u n`."""
     test = defining_op(check.arg)
-    choice = defining_op(test.operands[0]) if test and _is_test(test, _UNSIGNED_LESS) else None
+    choice = defining_op(test.operands[0]) if test and _is_test(test, "ult") else None
     if test is None or not isinstance(choice, arith.SelectOp) or test.prev_op is not choice:
         return
     sign, index, extent = defining_op(choice.cond), choice.rhs, test.operands[1]
-    if sign is None or not _is_test(sign, _LESS) or check.prev_op is not test:
+    if sign is None or not _is_test(sign, "slt") or check.prev_op is not test:
         return
     if sign.operands[0] is not index or integer_of(sign.operands[1]) != 0:
         return

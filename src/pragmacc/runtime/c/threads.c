@@ -48,7 +48,7 @@ static bool get_process_cores(core_set *cores) {
   return sched_getaffinity(getpid(), sizeof *cores, cores->sets) == 0;
 }
 
-int allowed_cores(void) {
+static int allowed_cores(void) {
   core_set cores;
   return get_process_cores(&cores) ? CPU_COUNT_S(sizeof cores, cores.sets) : 1;
 }

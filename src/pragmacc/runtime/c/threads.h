@@ -64,9 +64,7 @@ typedef struct {
 /* Passes a moment, now and then offering the core to others. False once it is time to sleep. */
 bool spin(spinner *spinner);
 
-/* How many processors the process may run on. */
-int allowed_cores(void);
-/* Those that it has to itself. */
+/* How many of the processors that the process may run on it has to itself. */
 int own_cores(void);
 bool on_main_thread(void);
 /* In a child, the thread that forked is the main one. */

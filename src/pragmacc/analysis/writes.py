@@ -1,9 +1,10 @@
 """What a program does through a reference, wherever it is passed."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from xdsl.dialects import func, llvm, memref
-from xdsl.ir import SSAValue, Use
+from xdsl.ir import Operation, SSAValue, Use
 
 from pragmacc.analysis.effects import own_accesses
 from pragmacc.analysis.memory import final_uses, is_accessed_by, root_of
@@ -51,18 +52,29 @@ def is_constant(reference: SSAValue, symbols: Symbols) -> bool:
     return variable is not None and "constant" in variable.properties
 
 
-def has_nothing_to_copy(op: acc.CopyoutOp, symbols: Symbols) -> bool:
-    """Whether it ends a constant, or an implicit `copy` of data that no kernel can write."""
-    if is_constant(op.var, symbols) or Mark.UNCHANGED.on(op):
-        return True
-    if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
-        return False
-    # Other clauses, on the directive or inside it, may reach the same memory or a view of it.
-    directives = [use.operation for use in op.acc_var.uses]
-    clauses = [x for each in directives for x in acc.DATA.entry_ops(each)]
-    clauses += [x for each in directives for x in find(each, acc.DataEntryOp) if is_mapping(x)]
-    names = {op.acc_var, *(x.acc_var for x in clauses if root_of(x.var) is root_of(op.var))}
-    return not any(may_write(name, symbols) for name in names)
+def needless_copies(module: Operation, symbols: Symbols) -> set[acc.CopyoutOp]:
+    """Those that end a constant, or an implicit `copy` of data that no kernel can write."""
+    names_in = cache(_device_names)
+
+    def is_needless(op: acc.CopyoutOp) -> bool:
+        if is_constant(op.var, symbols) or Mark.UNCHANGED.on(op):
+            return True
+        if not op.implicit or not isinstance(op.acc_var.owner, acc.CopyinOp):
+            return False
+        root = root_of(op.var)
+        others = (x for use in op.acc_var.uses for x in names_in(use.operation).get(root, ()))
+        return not any(may_write(name, symbols) for name in {op.acc_var, *others})
+
+    return set(filter(is_needless, find(module, acc.CopyoutOp)))
+
+
+def _device_names(directive: Operation) -> dict[SSAValue, list[SSAValue]]:
+    """Several clauses, on the directive or inside it, may reach one memory or views of it."""
+    inside = filter(is_mapping, find(directive, acc.DataEntryOp))
+    names: dict[SSAValue, list[SSAValue]] = {}
+    for clause in (*acc.DATA.entry_ops(directive), *inside):
+        names.setdefault(root_of(clause.var), []).append(clause.acc_var)
+    return names
 
 
 def _alias(use: Use, symbols: Symbols) -> SSAValue | None:

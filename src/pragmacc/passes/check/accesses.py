@@ -20,7 +20,7 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from pragmacc.analysis.levels import callee_name
 from pragmacc.analysis.memory import escapes, is_allocated, root_of
-from pragmacc.analysis.writes import has_nothing_to_copy
+from pragmacc.analysis.writes import needless_copies
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
@@ -46,9 +46,8 @@ class CheckAccesses(Pass):
         launches = find(module, gpu.LaunchOp)
         copies = _copy_callees(Program(module), launches)
         runtime = Runtime(module)
-        for op in find(module, acc.CopyoutOp):
-            if has_nothing_to_copy(op, runtime.symbols):
-                Mark.UNCHANGED.put(op)
+        for op in needless_copies(module, runtime.symbols):
+            Mark.UNCHANGED.put(op)
         for function in find(module, Function):
             if function not in copies:
                 _Scope(runtime, function).check_host()

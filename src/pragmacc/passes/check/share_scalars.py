@@ -24,7 +24,7 @@ from pragmacc.analysis.variables import is_store, name_of, scalar_type
 from pragmacc.diagnostics import Report
 from pragmacc.dialects import acc
 from pragmacc.ir.builder import Builder
-from pragmacc.ir.editing import captures, find, replace, substitute
+from pragmacc.ir.editing import all_ops, captures, find, replace, substitute
 from pragmacc.ir.values import users
 from pragmacc.passes.base import Pass
 from pragmacc.passes.parallelism.clauses import local_copy
@@ -63,8 +63,13 @@ def _hidden(construct: Operation, roles: Roles) -> dict[SSAValue, bool]:
     return {each: each in carried for each in scalars if each in carried or is_lost(each)}
 
 
+def _users_in(construct: Operation, variable: SSAValue) -> list[Operation]:
+    """Not from the variable's uses, which every construct of a long function would go through."""
+    return [op for op in all_ops(construct) if variable in op.operands]
+
+
 def _inferred_copies(construct: Operation, variable: SSAValue) -> list[acc.PrivateOp]:
-    inside = (op for op in users(variable) if construct.is_ancestor(op))
+    inside = _users_in(construct, variable)
     return [op for op in inside if isinstance(op, acc.PrivateOp) and op.implicit]
 
 
@@ -74,8 +79,7 @@ def _only_writes(construct: Operation, variable: SSAValue) -> bool:
         _only_writes(construct, op.acc_var)
         if isinstance(op, acc.PrivateOp) and op in copies
         else isinstance(op, acc.LoopOp) or (is_store(op) and op.operands[0] is not variable)
-        for op in users(variable)
-        if construct.is_ancestor(op)
+        for op in _users_in(construct, variable)
     )
 
 

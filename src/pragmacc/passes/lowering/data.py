@@ -25,7 +25,7 @@ from xdsl.dialects.builtin import ModuleOp, i8
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.memory import final_uses
-from pragmacc.analysis.writes import has_nothing_to_copy
+from pragmacc.analysis.writes import needless_copies
 from pragmacc.diagnostics import Report, error, note
 from pragmacc.dialects import acc
 from pragmacc.dialects.locations import position_of
@@ -96,8 +96,7 @@ class _Lowering:
         """For a data op without an `async`, the directive whose `async` it takes."""
         self.awaited: set[Operation] = set()
         """The exit ops that a wait comes before."""
-        copies = find(module, acc.CopyoutOp) if separate_memory else []
-        self.unchanged = {op for op in copies if has_nothing_to_copy(op, self.runtime.symbols)}
+        self.unchanged = needless_copies(module, self.runtime.symbols) if separate_memory else ()
 
     def claim(self, directive: Operation) -> None:
         """Ties data ops to their directive, and completes its exit ops."""

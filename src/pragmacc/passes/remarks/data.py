@@ -19,7 +19,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, SSAValue
 
 from pragmacc.analysis.variables import name_of, scalar_type, variable_of
-from pragmacc.analysis.writes import has_nothing_to_copy
+from pragmacc.analysis.writes import needless_copies
 from pragmacc.diagnostics import Position, Report
 from pragmacc.dialects import acc
 from pragmacc.dialects.acc import DataClause
@@ -52,7 +52,7 @@ class EmitDataRemarks(Pass):
     def apply(self, module: ModuleOp, report: Report) -> None:
         directives = find(module, _Directive)
         if self.wording != "upstream":
-            self._explain(directives, Symbols(module), report)
+            self._explain(directives, needless_copies(module, Symbols(module)), report)
             return
         for directive in directives:
             if not isinstance(directive, acc.DeclareEnterOp) or users(directive.results[0]):
@@ -77,14 +77,16 @@ class EmitDataRemarks(Pass):
             suffix = " [if not already present]" * (keyword in _UNLESS_PRESENT)
             remark_as_upstream(report, self.name, first, text + suffix)
 
-    def _explain(self, directives: list[Operation], symbols: Symbols, report: Report) -> None:
+    def _explain(
+        self, directives: list[Operation], needless: set[acc.CopyoutOp], report: Report
+    ) -> None:
         """The copies of an inlined function's directive are told as one."""
         groups: defaultdict[tuple[Position | None, str, str], set[str]] = defaultdict(set)
         repeated: list[Operation] = []
         for directive in directives:
             for entry in _implicit_mappings(directive):
                 variable = variable_of(entry.var)
-                clause, effect = _origin(entry) + _spelling(entry)[0], self._effect(entry, symbols)
+                clause, effect = _origin(entry) + _spelling(entry)[0], self._effect(entry, needless)
                 name = acc.variable_name(entry.acc_var) or name_of(variable) or "a temporary"
                 groups[position_of(directive), clause, effect].add(name)
                 is_array = isinstance(entry, acc.CopyinOp) and scalar_type(variable) is None
@@ -99,13 +101,13 @@ class EmitDataRemarks(Pass):
         for position in dict.fromkeys(map(position_of, repeated)):
             report.remark(position, "this is in a loop: a data region around that would copy once")
 
-    def _effect(self, entry: acc.DataEntryOp, symbols: Symbols) -> str:
+    def _effect(self, entry: acc.DataEntryOp, needless: set[acc.CopyoutOp]) -> str:
         if self.wording != "gpu":
             return "nothing to do, since memory is shared"
         if isinstance(entry, acc.PresentOp):
             return "must be on the device already"
         exits = [op for op in users(entry.acc_var) if isinstance(op, acc.CopyoutOp)]
-        if all(has_nothing_to_copy(op, symbols) for op in exits):
+        if needless.issuperset(exits):
             return "to the device, unless already present; only read, so not copied back"
         return "to the device and back, unless already present"
 
